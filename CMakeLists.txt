@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+
+include(cmake/Version.cmake)
+project(Gnomon VERSION ${gnomon_version} LANGUAGES C CXX
+        DESCRIPTION "A CUDA N_Vector for SUNDIALS")
+
+option(GNOMON_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+  endif()
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Cuda.cmake)
+include(cmake/CompilerOptions.cmake)
+find_package(SUNDIALS 7.9 CONFIG REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+
+add_subdirectory(src)
+include(cmake/Install.cmake)
+
+if(GNOMON_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
+endif()

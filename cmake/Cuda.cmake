@@ -1,0 +1,22 @@
+# Enables CUDA. Unless the user names architectures, the build runs on every card that the toolkit
+# supports: it has machine code for each major architecture, and PTX for the oldest, which the
+# driver can compile for any other.
+if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+  enable_language(CUDA)
+else()
+  enable_language(CUDA)
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-arch OUTPUT_VARIABLE supported
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" supported "${supported}")
+  list(SORT supported COMPARE NATURAL)
+  list(POP_FRONT supported oldest)
+  list(FILTER supported INCLUDE REGEX "0$")
+  list(TRANSFORM supported APPEND "-real")
+  set(CMAKE_CUDA_ARCHITECTURES ${oldest} ${supported} CACHE STRING "CUDA architectures" FORCE)
+endif()
+
+find_package(CUDAToolkit 12 REQUIRED)
+
+# Targets link CUDA::cudart, the shared runtime, by name. One runtime in the process then serves the
+# library and its caller, so they agree on errors and devices.
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)

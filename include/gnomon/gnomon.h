@@ -1,0 +1,99 @@
+/* What Gnomon adds to the NVECTOR_CUDA interface. nvector/nvector_cuda.h includes this file, so
+ * code that must also build against SUNDIALS's own vector can test GNOMON_VERSION_MAJOR. */
+#ifndef GNOMON_GNOMON_H
+#define GNOMON_GNOMON_H
+
+#include <cuda_runtime.h>
+#include <gnomon/export.h>
+#include <stddef.h>
+#include <sundials/sundials_nvector.h>
+
+#define GNOMON_VERSION_MAJOR 0
+#define GNOMON_VERSION_MINOR 1
+#define GNOMON_VERSION_PATCH 0
+
+#ifdef __cplusplus
+extern "C++" { /* in case the includer has opened extern "C" */
+#include <sundials/sundials_cuda_policies.hpp>
+}
+extern "C" {
+#else
+typedef struct SUNCudaExecPolicy_ SUNCudaExecPolicy;
+#endif
+
+/* ---- Where operations run ---- */
+
+typedef enum GnomonBackend {
+  GNOMON_BACKEND_UNSET = 0, /* as the environment variable GNOMON_BACKEND says, else CUDA */
+  GNOMON_BACKEND_CUDA = 1,  /* the GPU; constructors fail if there is none */
+  GNOMON_BACKEND_HOST = 2,  /* the CPU; needs no GPU and no driver */
+  GNOMON_BACKEND_AUTO = 3   /* the GPU if there is one, else the CPU */
+} GnomonBackend;
+
+/* Chooses the backend of vectors constructed from now on, in every thread, and overrides
+ * GNOMON_BACKEND. Existing vectors keep theirs, and a clone always has that of its origin. */
+GNOMON_EXPORT SUNErrCode Gnomon_SetBackend(GnomonBackend backend);
+
+/* GNOMON_BACKEND_CUDA or GNOMON_BACKEND_HOST; GNOMON_BACKEND_UNSET if v is not a Gnomon vector. */
+GNOMON_EXPORT GnomonBackend Gnomon_GetVectorBackend(N_Vector v);
+
+/* ---- Streams and policies ---- */
+
+/* Moves both of v's policies to `stream`, keeping their shapes. Later clones inherit it. */
+GNOMON_EXPORT SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream);
+
+/* The stream of v's streaming policy: where to launch kernels that use v's data. */
+GNOMON_EXPORT SUNErrCode Gnomon_GetStream(N_Vector v, cudaStream_t* stream);
+
+/* How the threads of a block combine their values. Each gives the same bits on every run. */
+typedef enum GnomonBlockAlgorithm {
+  GNOMON_BLOCK_SHUFFLE = 0,           /* warp shuffles; the default */
+  GNOMON_BLOCK_RAKING = 1,            /* one warp rakes shared memory in thread order */
+  GNOMON_BLOCK_RAKING_COMMUTATIVE = 2 /* the same with less traffic, out of thread order */
+} GnomonBlockAlgorithm;
+
+/* How the blocks of a grid combine theirs. */
+typedef enum GnomonGridAlgorithm {
+  GNOMON_GRID_ORDERED = 0, /* in a fixed order; the default */
+  GNOMON_GRID_ATOMIC = 1   /* as they finish, so the last bits of a sum vary from run to run */
+} GnomonGridAlgorithm;
+
+/* The policy classes, for C. `block` is threads per block: 1 to 1024, and for the three reduction
+ * policies a multiple of 32. `grid` caps the number of blocks; 0 lets a reduction policy choose.
+ * Each returns NULL after reporting to `sunctx`. N_VSetKernelExecPolicy_Cuda copies a policy, so it
+ * can be freed right after that call. */
+GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewThreadDirectPolicy(size_t block, cudaStream_t stream,
+                                                              SUNContext sunctx);
+GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewGridStridePolicy(size_t block, size_t grid,
+                                                            cudaStream_t stream, SUNContext sunctx);
+GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewBlockReducePolicy(size_t block, size_t grid,
+                                                             cudaStream_t stream,
+                                                             SUNContext sunctx);
+GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewBlockReduceAtomicPolicy(size_t block, size_t grid,
+                                                                   cudaStream_t stream,
+                                                                   SUNContext sunctx);
+GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewReductionPolicy(GnomonBlockAlgorithm block_algorithm,
+                                                           GnomonGridAlgorithm grid_algorithm,
+                                                           size_t block, size_t grid,
+                                                           cudaStream_t stream, SUNContext sunctx);
+
+/* Frees a policy made above. NULL is allowed. */
+GNOMON_EXPORT void Gnomon_FreePolicy(SUNCudaExecPolicy* policy);
+
+/* ---- Failures ----
+ * Solvers ignore most return values, so an operation that could not run marks its vectors and
+ * their clones as failed. Reductions of a marked vector return NaN, and copies report again. */
+
+/* Waits for v's stream, then returns the code of the failure that marked v, or SUN_SUCCESS. Call
+ * it after a solve: a launch can fail after the solver's last reduction. */
+GNOMON_EXPORT SUNErrCode Gnomon_GetFailure(N_Vector v);
+
+/* Waits for v's stream and removes the mark from v and its clones; their values may still be
+ * wrong. After a device fault, which CUDA cannot recover from, it fails and the mark stays. */
+GNOMON_EXPORT SUNErrCode Gnomon_ClearFailure(N_Vector v);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

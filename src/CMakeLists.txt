@@ -1,0 +1,77 @@
+set(sources
+  base/report.c
+  cuda/kernels/chain.cu
+  cuda/kernels/map.cu
+  cuda/kernels/reduce.cu
+  cuda/reduce.c
+  cuda/run.c
+  cuda/streams.c
+  cuda/workspace.c
+  host/executor.c
+  host/loops_avx2.c
+  host/loops_baseline.c
+  memory/builtin.c
+  memory/copy.c
+  memory/helper.c
+  ops/call.c
+  ops/element_wise.c
+  ops/fused.c
+  ops/reduce.c
+  ops/reductions.c
+  ops/steps.c
+  ops/submit.c
+  policy/bridge.cpp
+  policy/constructors.cpp
+  vector/arrays.c
+  vector/backend.c
+  vector/failure.c
+  vector/family.c
+  vector/life_cycle.c
+  vector/op_table.c
+  vector/policies.c
+  vector/transfer.c
+  vector/vector.c)
+list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+set(gnomon_sources ${sources} PARENT_SCOPE)
+
+# What any build of these sources needs, the tests' emulated one included.
+function(gnomon_set_library_options target)
+  gnomon_set_compiler_options(${target})
+  target_include_directories(${target} BEFORE PRIVATE
+    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+  # Neither flag changes a value. They let loops with a choice or a root in them vectorise.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno>")
+  target_link_libraries(${target} PRIVATE SUNDIALS::core OpenMP::OpenMP_C Threads::Threads)
+endfunction()
+
+add_library(gnomon_objects OBJECT ${sources})
+gnomon_set_library_options(gnomon_objects)
+target_link_libraries(gnomon_objects PRIVATE CUDA::cudart)
+set_target_properties(gnomon_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
+  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+
+foreach(kind shared static)
+  set(target gnomon_nveccuda_${kind})
+  string(TOUPPER ${kind} type)
+  add_library(${target} ${type} $<TARGET_OBJECTS:gnomon_objects>)
+  add_library(Gnomon::nveccuda_${kind} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME sundials_nveccuda EXPORT_NAME nveccuda_${kind} LINKER_LANGUAGE CXX)
+  target_include_directories(${target} INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_compile_definitions(${target} INTERFACE SUNDIALS_NVECTOR_CUDA=1)
+  # OpenMP goes by its flag, since CMake warns about a path to libgomp that conda's would hide.
+  target_link_libraries(${target} PUBLIC SUNDIALS::core CUDA::cudart
+                        PRIVATE ${OpenMP_C_FLAGS} ${CMAKE_THREAD_LIBS_INIT} m)
+endforeach()
+add_library(Gnomon::nveccuda ALIAS gnomon_nveccuda_shared)
+
+# The run path lets the installed library find a SUNDIALS or a toolkit outside the loader's path.
+set_target_properties(gnomon_nveccuda_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_options(gnomon_nveccuda_shared PRIVATE LINKER:--no-undefined)
+# A project with only C enabled does not know the C++ runtime.
+target_link_libraries(gnomon_nveccuda_static INTERFACE stdc++)

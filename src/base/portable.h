@@ -1,0 +1,41 @@
+// Spellings that let one header serve C, C++ and CUDA, in either precision.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sundials/sundials_types.h>
+
+// Forced, so that a constant opcode folds away in the caller's loop.
+#ifdef __CUDACC__
+#define GN_INLINE static __host__ __device__ __forceinline__
+#else
+#define GN_INLINE static inline __attribute__((always_inline))
+#endif
+
+// A fact about an opcode, which kernels also need at compile time.
+#ifdef __cplusplus
+#define GN_TRAIT GN_INLINE constexpr
+#define GN_BEGIN_C extern "C" {
+#define GN_END_C }
+#else
+#define GN_TRAIT GN_INLINE
+#define GN_BEGIN_C
+#define GN_END_C
+#endif
+
+typedef sunrealtype GnReal;
+
+#if defined(SUNDIALS_DOUBLE_PRECISION)
+#define GN_MATH(function) function
+#elif defined(SUNDIALS_SINGLE_PRECISION)
+#define GN_MATH(function) function##f
+#else
+#error "Gnomon needs a SUNDIALS in double or single precision: GPUs have no extended precision"
+#endif
+
+GN_TRAIT size_t gn_divide_up(size_t n, size_t divisor) { return (n + divisor - 1) / divisor; }
+GN_TRAIT size_t gn_min_size(size_t a, size_t b) { return a < b ? a : b; }
+GN_TRAIT size_t gn_clamp_size(size_t n, size_t low, size_t high) {
+  return n < low ? low : gn_min_size(n, high);
+}

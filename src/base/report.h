@@ -1,0 +1,22 @@
+// Delivery of errors to a context's handlers, or to standard error if there is no context.
+#pragma once
+
+#include "base/status.h"
+
+GN_BEGIN_C
+
+enum { GN_MESSAGE_BYTES = 384 };
+
+// Returns `code`.
+__attribute__((cold, format(printf, 4, 5))) SUNErrCode gn_report(SUNContext sunctx,
+                                                                 const char* function,
+                                                                 SUNErrCode code,
+                                                                 const char* format, ...);
+
+// Reports `status` if it is a failure, and returns its code.
+SUNErrCode gn_report_status(SUNContext sunctx, const char* function, GnStatus status);
+
+// Whether a constructor can use this context; reports why not.
+bool gn_check_context(SUNContext sunctx, const char* function);
+
+GN_END_C

@@ -1,0 +1,70 @@
+// The kernels as C sees them. Each function queues one launch and returns its outcome.
+#pragma once
+
+#include <stdint.h>
+
+#include "cuda/tuning.h"
+#include "record/launch.h"
+#include "record/record.h"
+
+GN_BEGIN_C
+
+// ---- One step
+
+cudaError_t gn_launch_map(const GnStep* step, size_t length, const GnLaunch* launch);
+
+// ---- Several steps
+
+// A step that passes values to the next in registers. Without x it takes the previous link's result
+// or x; without y, that result; without z, it stores nothing.
+typedef struct {
+  GnMapOp op;
+  bool x_is_result;
+  GnReal a, b;
+  const GnReal *x, *y;
+  GnReal* z;
+} GnLink;
+
+// Whole groups of GN_CHAIN_GROUP links. No link loads what an earlier one of its group stores.
+typedef struct {
+  size_t count;
+  GnLink links[GN_MAX_STEPS];
+} GnChain;
+
+cudaError_t gn_launch_chain(const GnChain* chain, size_t length, const GnLaunch* launch);
+
+// ---- Reductions
+
+// Device memory that is all zero between launches: each kernel restores what it changes.
+typedef struct {
+  GnReal atomic_totals[GN_MAX_RESULTS];
+  unsigned tickets[GN_MAX_RESULTS];
+} GnCounters;
+
+// Pinned host memory that the device writes. A value is valid once its sequence number matches.
+typedef struct {
+  GnReal value;
+  uint64_t sequence;
+} GnResultSlot;
+
+// One launch's view of a workspace, in device addresses.
+typedef struct {
+  GnCounters* counters;
+  GnReal* partials;     // a row for each result, with an entry for each virtual block
+  GnResultSlot* slots;  // one for each result
+  uint64_t sequence;
+} GnScratch;
+
+typedef struct {
+  unsigned threads;         // per block: whole warps
+  unsigned virtual_blocks;  // per result
+  unsigned batch;           // results that one block computes: 1 or GN_RESULTS_PER_BATCH
+} GnReduceShape;
+
+GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
+
+// Only the first slot of each batch gets the sequence number; it vouches for the whole batch.
+cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
+                             const GnScratch* scratch, const GnLaunch* launch);
+
+GN_END_C

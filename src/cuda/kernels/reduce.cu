@@ -1,0 +1,91 @@
+// The one skeleton of all reductions: thread, warp, block, grid. Blocks along x share the elements
+// and blocks along y the results.
+#include "cuda/kernels/launcher.cuh"
+#include "cuda/kernels/reduce_grid.cuh"
+#include "cuda/kernels/reduce_thread.cuh"
+
+namespace gn {
+namespace {
+
+static_assert(GN_MAX_RESULTS % GN_RESULTS_PER_BATCH == 0);
+
+template <GnReduceOp Op, unsigned Batch>
+__global__ void __launch_bounds__(GN_MAX_REDUCE_THREADS)
+    reduce_kernel(const GN_IN_PLACE GnReduction reduction, const Extent extent,
+                  const ReducePlan plan) {
+  using P = Partials<Op, Batch>;
+  const unsigned first = blockIdx.y * Batch;
+  const Results results = {
+      first, Batch == 1 ? 1 : static_cast<unsigned>(gn_min_size(Batch, reduction.count - first))};
+
+#pragma unroll 1
+  for (unsigned block = blockIdx.x; block < plan.virtual_blocks; block += gridDim.x) {
+    if (block != blockIdx.x) __syncthreads();
+    const P partials =
+        block_reduce(thread_reduce<P>(reduction, results, extent, block, plan.virtual_blocks),
+                     plan.block_algorithm);
+    if (threadIdx.x != 0) continue;
+    // A lone partial is the total, which spares short vectors two trips to memory.
+    if (plan.virtual_blocks == 1)
+      publish(plan, results, partials);
+    else
+      deposit(plan, results, block, partials);
+  }
+
+  if (plan.virtual_blocks == 1 || !finished_last(plan)) return;
+  const P totals = collect<P>(plan, results);
+  if (threadIdx.x == 0) publish(plan, results, totals);
+}
+
+using ReduceKernel = void (*)(GnReduction, Extent, ReducePlan);
+
+template <GnReduceOp Op>
+ReduceKernel kernel_for(unsigned batch) {
+  if constexpr (gn_reduce_reads_common(Op)) {
+    if (batch > 1) return reduce_kernel<Op, GN_RESULTS_PER_BATCH>;
+  }
+  return reduce_kernel<Op, 1>;
+}
+
+ReduceKernel kernel_for(GnReduceOp op, unsigned batch) {
+  switch (op) {
+#define GN_CASE(op) \
+  case op: return kernel_for<op>(batch);
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+  return nullptr;
+}
+
+Extent extent_of(const GnReduction& reduction) {
+  bool all_aligned = aligned(reduction.common, reduction.z);
+  for (size_t j = 0; j < reduction.count; j++)
+    all_aligned = all_aligned && aligned(reduction.x[j], reduction.y[j]);
+  return {reduction.length, all_aligned};
+}
+
+}  // namespace
+}  // namespace gn
+
+GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* launch) {
+  const size_t threads =
+      gn_clamp_size(launch->threads / GN_WARP * GN_WARP, GN_WARP, GN_MAX_REDUCE_THREADS);
+  const size_t virtual_blocks = gn_virtual_blocks(reduction->length, threads);
+  // On short vectors a block for each result is better: the card has room, and the common vector
+  // comes from the cache.
+  const bool batched = gn_reduce_reads_common(reduction->op) && reduction->count > 1 &&
+                       virtual_blocks >= GN_BLOCKS_TO_FILL_CARD;
+  return {static_cast<unsigned>(threads), static_cast<unsigned>(virtual_blocks),
+          batched ? unsigned{GN_RESULTS_PER_BATCH} : 1U};
+}
+
+cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
+                             const GnScratch* scratch, const GnLaunch* launch) {
+  const gn::Grid grid = {
+      shape.virtual_blocks, shape.threads, gn_divide_up(reduction->count, shape.batch),
+      sizeof(GnReal) * shape.batch * gn::block_cells(launch->block_algorithm, shape.threads)};
+  const gn::ReducePlan plan = {*scratch, shape.virtual_blocks, launch->block_algorithm,
+                               launch->grid_algorithm};
+  return gn::launch_kernel(gn::kernel_for(reduction->op, shape.batch), grid, *launch, *reduction,
+                           gn::extent_of(*reduction), plan);
+}

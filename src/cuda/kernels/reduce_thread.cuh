@@ -1,0 +1,88 @@
+// The thread layer: stages 1 and 2 of record/tree.h. Every thread holds its own partials.
+#pragma once
+
+#include "cuda/kernels/pack.cuh"
+#include "cuda/kernels/partials.cuh"
+#include "record/record.h"
+
+namespace gn {
+
+// A thread's share of one tile of one array.
+struct Column {
+  Pack row[GN_TILE_ROWS];
+};
+
+template <bool Wanted, typename Access>
+GN_DEVICE Column load_column(const GnReal* array, Access access, size_t first) {
+  Column column = {};
+  if constexpr (Wanted) {
+#pragma unroll
+    for (unsigned r = 0; r < GN_TILE_ROWS; r++)
+      column.row[r] = access.load(array, first + r * row_length());
+  }
+  return column;
+}
+
+template <GnReduceOp Op, typename Access>
+GN_DEVICE void write_output(GnReal* z, const Pack& x, const Pack& y, Access access, size_t first) {
+  Pack output;
+  bool whole = true;
+#pragma unroll
+  for (size_t l = 0; l < GN_LANES; l++) {
+    output.lane[l] = gn_output(Op, x.lane[l], y.lane[l]);
+    whole = whole && gn_writes_output(Op, x.lane[l]);
+  }
+  if (whole) return access.store(z, first, output);
+#pragma unroll
+  for (size_t l = 0; l < GN_LANES; l++)
+    if (access.has(first + l) && gn_writes_output(Op, x.lane[l])) z[first + l] = output.lane[l];
+}
+
+template <GnReduceOp Op, typename Access>
+GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, const Column& common,
+                               Access access, size_t first) {
+  const Column x = load_column<true>(reduction.x[result], access, first);
+  const Column y = load_column<gn_reduce_reads_y(Op)>(reduction.y[result], access, first);
+
+  Pack lanes;
+#pragma unroll
+  for (GnReal& lane : lanes.lane) lane = gn_identity(Op);
+#pragma unroll
+  for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
+    const size_t at = first + r * row_length();
+#pragma unroll
+    for (size_t l = 0; l < GN_LANES; l++)
+      if (access.has(at + l))
+        lanes.lane[l] = gn_accumulate(Op, lanes.lane[l], x.row[r].lane[l], y.row[r].lane[l],
+                                      common.row[r].lane[l]);
+    if constexpr (gn_reduce_has_output(Op))
+      write_output<Op>(reduction.z, x.row[r], y.row[r], access, at);
+  }
+
+#pragma unroll
+  for (size_t width = GN_LANES / 2; width > 0; width /= 2) {
+#pragma unroll
+    for (size_t l = 0; l < width; l++)
+      lanes.lane[l] = gn_combine(Op, lanes.lane[2 * l], lanes.lane[2 * l + 1]);
+  }
+  return lanes.lane[0];
+}
+
+// Reduces the thread's share of one of `virtual_blocks`, reading the common vector once.
+template <typename P>
+GN_DEVICE P thread_reduce(const GnReduction& reduction, Results results, Extent extent,
+                          unsigned virtual_block, unsigned virtual_blocks) {
+  P partials = P::identity();
+  for_each_tile(
+      extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](auto access, size_t first) {
+        const Column common =
+            load_column<gn_reduce_reads_common(P::kOp)>(reduction.common, access, first);
+        partials.join(P::from([&](unsigned j) {
+          if (j > 0 && j >= results.count) return gn_identity(P::kOp);
+          return reduce_column<P::kOp>(reduction, results.first + j, common, access, first);
+        }));
+      });
+  return partials;
+}
+
+}  // namespace gn

@@ -1,0 +1,177 @@
+#include "ops/call.h"
+
+#include <stdio.h>
+
+#include "cuda/streams.h"
+
+// ---- Checking
+
+static void refuse(GnCall* call, GnRole role, N_Vector v, GnStatus problem) {
+  if (call->refused) return;
+  call->refused = true;
+  call->status = problem;
+  call->culprit.role = role;
+  call->culprit.entry = call->entry;
+  call->culprit.vector = v;
+}
+
+static void report_refusal(const GnCall* call) {
+  static const char* const roles[] = {[GN_FIRST_INPUT] = "first input",
+                                      [GN_SECOND_INPUT] = "second input",
+                                      [GN_MASK] = "mask",
+                                      [GN_OUTPUT] = "output"};
+  char where[64] = "";
+  char lengths[64] = "";
+  if (call->entry > 1)
+    (void)snprintf(where, sizeof where, " in step %zu of %zu", call->culprit.entry, call->entry);
+  if (call->status.code == SUN_ERR_ARG_DIMSMISMATCH)
+    (void)snprintf(lengths, sizeof lengths, ": %lld, not %zu",
+                   (long long)gn_content(call->culprit.vector)->length, call->length);
+  gn_report(call->sunctx, call->function, call->status.code, "the %s%s %s%s",
+            roles[call->culprit.role], where, call->status.what, lengths);
+}
+
+static void follow_lead(GnCall* call, N_Vector v) {
+  N_VectorContent_Cuda content = gn_content(v);
+  call->lead = v;
+  call->length = (size_t)content->length;
+  call->on_gpu = gn_on_gpu(v);
+  if (call->on_gpu && call->length > 0)
+    call->status = gn_policy_launch(call->kind == GN_STREAMING_POLICY ? content->stream_exec_policy
+                                                                      : content->reduce_exec_policy,
+                                    call->length, &call->launch);
+}
+
+static GnStatus operand_problem(const GnCall* call, N_Vector v) {
+  if (!gn_is_vector(v)) return gn_vector_problem(v);
+  if (call->lead && (size_t)gn_content(v)->length != call->length)
+    return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
+  if (call->lead && gn_on_gpu(v) != call->on_gpu)
+    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different backend");
+  return gn_array_problem(v, gn_content(v)->device_data);
+}
+
+static bool check(GnCall* call, N_Vector v, GnRole role) {
+  if (!call->sunctx && v) call->sunctx = v->sunctx;
+  const GnStatus problem = operand_problem(call, v);
+  if (gn_failed(problem)) {
+    refuse(call, role, v, problem);
+    return false;
+  }
+  if (call->refused) return false;
+  if (!call->lead) follow_lead(call, v);
+
+  GnPrivate* private = gn_private(v);
+  call->any_managed |= private->managed;
+  call->any_given |= gn_content(v)->device_data != private->device.owned;
+  if (!gn_failed(call->earlier)) call->earlier = gn_family_failure(private->family);
+  if (call->on_gpu && !gn_failed(call->status)) {
+    cudaStream_t home = NULL;
+    call->status = gn_home_stream(v, &home);
+    call->any_other_stream |= home != call->launch.stream;
+  }
+  return true;
+}
+
+void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* input) {
+  if (call->pass == GN_PASS_CHECK && gn_partly_overlap(output, input, call->length))
+    refuse(call, GN_OUTPUT, NULL,
+           gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "overlaps an input without being the same array"));
+}
+
+SUNErrCode gn_check_lists(const char* function, N_Vector any, int count, bool all_given) {
+  SUNContext sunctx = any ? any->sunctx : NULL;
+  if (count < 1)
+    return gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
+                     "a count is %d, but must be at least 1", count);
+  if (!all_given)
+    return gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT,
+                     "an array of vectors, coefficients or results is NULL");
+  return SUN_SUCCESS;
+}
+
+// ---- The other passes
+
+static void order_streams(GnCall* call, N_Vector v) {
+  if (gn_failed(call->status)) return;
+  cudaStream_t own = call->launch.stream;
+  cudaStream_t home = NULL;
+  call->status = gn_home_stream(v, &home);
+  if (gn_failed(call->status) || home == own || home == call->last_ordered) return;
+  call->last_ordered = home;
+  call->status =
+      call->pass == GN_PASS_JOIN ? gn_order_streams(home, own) : gn_order_streams(own, home);
+}
+
+// A reduction is complete on return, so it leaves nothing to order or to wait for.
+static bool leaves_work_behind(const GnCall* call) {
+  return call->on_gpu && call->kind == GN_STREAMING_POLICY;
+}
+
+static void note_busy(N_Vector v) {
+  atomic_bool* busy = &gn_private(v)->busy;
+  // Reading first keeps threads that share an input from fighting over its cache line.
+  if (!atomic_load_explicit(busy, memory_order_relaxed))
+    atomic_store_explicit(busy, true, memory_order_relaxed);
+}
+
+// An earlier failure spreads only to the outputs.
+static void mark(const GnCall* call, N_Vector v, GnRole role) {
+  if (!gn_failed(call->earlier))
+    gn_family_mark(gn_family(v), call->status.code);
+  else if (role == GN_OUTPUT)
+    gn_family_mark(gn_family(v), call->earlier.code);
+}
+
+GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role) {
+  switch (call->pass) {
+  case GN_PASS_CHECK:
+    if (!check(call, v, role)) return NULL;
+    break;
+  case GN_PASS_JOIN:
+  case GN_PASS_FORK: order_streams(call, v); break;
+  case GN_PASS_RUN:
+    if (leaves_work_behind(call)) note_busy(v);
+    break;
+  case GN_PASS_MARK: mark(call, v, role); break;
+  case GN_PASS_NONE:
+  case GN_PASS_DONE: break;
+  }
+  return gn_device_array(v);
+}
+
+// ---- The order of the passes
+
+static bool is_needed(const GnCall* call, GnPass pass) {
+  const bool has_work = !gn_failed(call->status) && call->length > 0;
+  switch (pass) {
+  case GN_PASS_JOIN: return has_work && call->any_other_stream;
+  case GN_PASS_RUN: return has_work;
+  case GN_PASS_FORK: return has_work && call->any_other_stream && leaves_work_behind(call);
+  case GN_PASS_MARK: return !call->refused && (gn_failed(call->status) || gn_failed(call->earlier));
+  case GN_PASS_NONE:
+  case GN_PASS_CHECK:
+  case GN_PASS_DONE: break;
+  }
+  return true;
+}
+
+bool gn_call_next_pass(GnCall* call) {
+  // This is how a solver, which ignores most return values, learns of a failure.
+  if (call->pass == GN_PASS_CHECK && call->kind == GN_REDUCTION_POLICY && !gn_failed(call->status))
+    call->status = call->earlier;
+
+  do call->pass++;
+  while (!is_needed(call, call->pass));
+  if (call->pass != GN_PASS_DONE) {
+    call->entry = 0;
+    call->last_ordered = call->launch.stream;
+    return true;
+  }
+
+  if (call->refused)
+    report_refusal(call);
+  else if (gn_failed(call->status))
+    gn_report_status(call->sunctx, call->function, call->status);
+  return false;
+}

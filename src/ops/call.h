@@ -1,0 +1,83 @@
+// One call of a vector operation. The entry point goes over its operands in a loop,
+//
+//   while (gn_call_next_pass(&call)) { ... gn_call_operand(&call, x, ...) ... }
+//
+// and the call decides which passes it needs. So an operation lists its operands once, allocates
+// nothing whatever their number, and has checked them all before it changes any.
+#pragma once
+
+#include <stdint.h>
+
+#include "policy/bridge.h"
+#include "vector/vector.h"
+
+typedef enum {
+  GN_PASS_NONE,
+  GN_PASS_CHECK,
+  GN_PASS_JOIN,  // with several streams: the call's stream waits for the operands'
+  GN_PASS_RUN,
+  GN_PASS_FORK,  // and afterwards theirs for the call's
+  GN_PASS_MARK,  // after a failure
+  GN_PASS_DONE
+} GnPass;
+
+// How an error names an operand, and whether the call writes it.
+typedef enum { GN_FIRST_INPUT, GN_SECOND_INPUT, GN_MASK, GN_OUTPUT } GnRole;
+
+typedef struct {
+  const char* function;
+  GnPolicyRole kind;
+  GnPass pass;
+  size_t entry;  // the single operation that this pass has reached, from 1, for messages
+
+  // Found by the first pass. The lead is the first operand, whose policy the call follows.
+  N_Vector lead;
+  SUNContext sunctx;
+  size_t length;
+  GnLaunch launch;
+  bool on_gpu;
+  bool any_managed;
+  bool any_given;  // an array that the caller supplied: only those can overlap others in part
+  bool any_other_stream;
+  GnStatus earlier;  // the mark on an operand's family
+
+  cudaStream_t last_ordered;  // spares a row of operands on one stream an event each
+  GnStatus status;            // the call's own failure
+  bool refused;               // the operands were bad, and nothing has changed
+  struct {
+    GnRole role;
+    size_t entry;
+    N_Vector vector;
+  } culprit;
+} GnCall;
+
+static inline GnCall gn_call(const char* function, GnPolicyRole kind) {
+  return (GnCall){.function = function, .kind = kind};
+}
+
+// Ends one pass and begins the next. False when the call is over and any failure reported.
+bool gn_call_next_pass(GnCall* call);
+
+// Does to v what the present pass requires, and returns its array, or NULL if v is bad.
+GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role);
+
+// Refuses the call if an output covers only part of an input, which would be a race.
+void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* input);
+
+static inline bool gn_partly_overlap(const GnReal* a, const GnReal* b, size_t length) {
+  const uintptr_t from = (uintptr_t)a;
+  const uintptr_t to = (uintptr_t)b;
+  return a && b && from != to && (from < to ? to - from : from - to) / sizeof(GnReal) < length;
+}
+
+// Whether work should go to an executor now.
+static inline bool gn_call_is_running(const GnCall* call) {
+  return call->pass == GN_PASS_RUN && !gn_failed(call->status);
+}
+
+// For many-vector calls, before anything else: reports a count under 1 or a NULL array. The
+// context is that of `any`, which may be NULL.
+SUNErrCode gn_check_lists(const char* function, N_Vector any, int count, bool all_given);
+
+// SUNDIALS reads the first vector of a list whatever the count, so it is safe to.
+static inline N_Vector gn_first_of(const N_Vector* list) { return list ? list[0] : NULL; }

@@ -1,0 +1,16 @@
+// What a policy asks of the CUDA executor for one call.
+#pragma once
+
+#include <gnomon/gnomon.h>
+
+#include "base/portable.h"
+
+enum { GN_WARP = 32, GN_MAX_THREADS = 1024 };
+
+typedef struct {
+  cudaStream_t stream;
+  size_t threads;     // 1 to GN_MAX_THREADS
+  size_t max_blocks;  // at least 1
+  GnomonBlockAlgorithm block_algorithm;
+  GnomonGridAlgorithm grid_algorithm;
+} GnLaunch;

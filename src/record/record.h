@@ -1,0 +1,39 @@
+// Records: work described as plain data. Entry points write them, and executors, which know nothing
+// of N_Vector, run them. A record's length is never 0.
+#pragma once
+
+#include "record/map_formulas.h"
+#include "record/reduce_formulas.h"
+
+enum {
+  GN_MAX_STEPS = 80,   // as many as fit in the 4 KB of a kernel's parameters
+  GN_MAX_RESULTS = 32  // above a usual Krylov dimension, yet only 512 bytes of parameters
+};
+
+// z = op(a, x, b, y) at every element. An input that the formula does not read is NULL.
+typedef struct {
+  GnMapOp op;
+  GnReal a, b;
+  const GnReal *x, *y;
+  GnReal* z;
+} GnStep;
+
+// Steps that take effect in order. An array that is written is either the same as another array of
+// the run or apart from it, so elements are independent and executors may take them in any order.
+// A run of several steps has only GN_CONST, GN_SCALE and GN_LINEAR_SUM.
+typedef struct {
+  size_t length;
+  size_t count;
+  GnStep steps[GN_MAX_STEPS];
+} GnRun;
+
+// Result j reduces x[j], y[j] and common. Only a test has an output z, and then count is 1.
+typedef struct {
+  GnReduceOp op;
+  size_t length;
+  size_t count;
+  const GnReal* common;
+  GnReal* z;
+  const GnReal* x[GN_MAX_RESULTS];
+  const GnReal* y[GN_MAX_RESULTS];
+} GnReduction;

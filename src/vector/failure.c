@@ -1,0 +1,25 @@
+// The public side of the failure mark.
+#include "cuda/streams.h"
+#include "vector/vector.h"
+
+// A kernel's fault comes to light only when somebody waits.
+static SUNErrCode surface_faults(N_Vector v, const char* function) {
+  const SUNErrCode code = gn_check_vector(v, function);
+  if (code != SUN_SUCCESS || !gn_on_gpu(v)) return code;
+  cudaStream_t stream = NULL;
+  GnStatus status = gn_home_stream(v, &stream);
+  if (!gn_failed(status)) status = gn_wait_for_stream(stream);
+  if (gn_failed(status)) gn_family_mark(gn_family(v), status.code);
+  return gn_report_status(v->sunctx, function, status);
+}
+
+SUNErrCode Gnomon_GetFailure(N_Vector v) {
+  const SUNErrCode code = surface_faults(v, __func__);
+  return gn_is_vector(v) ? gn_family_failure(gn_family(v)).code : code;
+}
+
+SUNErrCode Gnomon_ClearFailure(N_Vector v) {
+  const SUNErrCode code = surface_faults(v, __func__);
+  if (code == SUN_SUCCESS) atomic_store(&gn_family(v)->failure, SUN_SUCCESS);
+  return code;
+}

@@ -1,0 +1,30 @@
+// What a vector shares with its clones, and with theirs. It dies with the last of them, so the
+// library holds nothing once all vectors are gone, and never calls CUDA after main.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "cuda/workspace.h"
+
+typedef struct {
+  atomic_size_t members;
+  GnomonBackend backend;  // CUDA or HOST
+  atomic_int failure;     // the mark: the SUNErrCode of the first failure
+  GnHelperRef helper;     // for the pool, which may outlive any one member's helper
+  GnWorkspacePool pool;
+} GnFamily;
+
+// A family of one member.
+GnStatus gn_family_new(GnomonBackend backend, SUNMemoryHelper helper, GnFamily** family);
+GnFamily* gn_family_join(GnFamily* family);
+// `stream` is the leaving member's, for the helper's sake. family may be NULL.
+void gn_family_leave(GnFamily* family, cudaStream_t stream);
+
+void gn_family_mark(GnFamily* family, SUNErrCode code);
+
+// The mark, as a failure to report again.
+static inline GnStatus gn_family_failure(GnFamily* family) {
+  return gn_failure(atomic_load_explicit(&family->failure, memory_order_relaxed),
+                    "the values cannot be trusted: an earlier operation on this vector or one of "
+                    "its clones failed");
+}

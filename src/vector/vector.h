@@ -1,0 +1,61 @@
+// What lies behind an N_Vector.
+#pragma once
+
+#include <nvector/nvector_cuda.h>
+#include <stdatomic.h>
+
+#include "base/report.h"
+#include "vector/family.h"
+
+// One of a vector's two arrays: content->host_data or content->device_data points into this.
+typedef struct {
+  SUNMemory owned;         // allocated for the vector, and kept until it is destroyed; or NULL
+  struct SUNMemory_ view;  // any other array in use
+  bool given;              // whether the caller supplied the array in use
+} GnArray;
+
+typedef struct {
+  GnFamily* family;
+  GnArray host, device;  // a vector with one array owns it as `device`
+  size_t owned_length;
+  bool managed;
+  atomic_bool busy;  // kernels that use the vector may be unfinished
+} GnPrivate;
+
+static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
+static inline GnPrivate* gn_private(N_Vector v) { return gn_content(v)->priv; }
+static inline GnFamily* gn_family(N_Vector v) { return gn_private(v)->family; }
+static inline bool gn_on_gpu(N_Vector v) { return gn_family(v)->backend == GNOMON_BACKEND_CUDA; }
+
+static inline GnReal* gn_array_of(SUNMemory memory) { return memory ? memory->ptr : NULL; }
+static inline GnReal* gn_device_array(N_Vector v) {
+  return gn_array_of(gn_content(v)->device_data);
+}
+
+// Either entry will do, since callers patch op tables.
+static inline bool gn_is_vector(N_Vector v) {
+  return v && v->ops && v->content &&
+         (v->ops->nvgetvectorid == N_VGetVectorID_Cuda || v->ops->nvclone == N_VClone_Cuda);
+}
+
+// Why v is not a Gnomon vector, as the end of a sentence about it.
+GnStatus gn_vector_problem(N_Vector v);
+
+// Why v's length and one of its arrays cannot be used together, likewise.
+GnStatus gn_array_problem(N_Vector v, SUNMemory array);
+
+// For entry points with one vector: reports if it is not Gnomon's.
+SUNErrCode gn_check_vector(N_Vector v, const char* function);
+
+// The stream of v's streaming policy. All work on v is ordered before later work on this stream.
+GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream);
+
+// ---- arrays.c
+
+// Gives a vector without arrays its own, of its present length.
+GnStatus gn_allocate_arrays(N_Vector v);
+void gn_free_arrays(N_Vector v, cudaStream_t stream);
+
+// ---- op_table.c
+
+void gn_fill_op_table(N_Vector_Ops ops);
