@@ -34,15 +34,20 @@ set(sources
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gnomon_sources ${sources} PARENT_SCOPE)
 
+# OpenMP is linked by its flag: given a path to libgomp, CMake warns that conda's would hide it.
+separate_arguments(openmp NATIVE_COMMAND "${OpenMP_C_FLAGS}")
+set(gnomon_system_libraries ${openmp} ${CMAKE_THREAD_LIBS_INIT} m)
+set(gnomon_system_libraries ${gnomon_system_libraries} PARENT_SCOPE)
+
 # What any build of these sources needs, the tests' emulated one included.
 function(gnomon_set_library_options target)
   gnomon_set_compiler_options(${target})
   target_include_directories(${target} BEFORE PRIVATE
     "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-  # Neither flag changes a value. They let loops with a choice or a root in them vectorise.
+  # Neither -f flag changes a value. They let loops with a choice or a root in them vectorise.
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno>")
-  target_link_libraries(${target} PRIVATE SUNDIALS::core OpenMP::OpenMP_C Threads::Threads)
+    "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
+  target_link_libraries(${target} PRIVATE SUNDIALS::core ${gnomon_system_libraries})
 endfunction()
 
 add_library(gnomon_objects OBJECT ${sources})
@@ -63,9 +68,8 @@ foreach(kind shared static)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_compile_definitions(${target} INTERFACE SUNDIALS_NVECTOR_CUDA=1)
-  # OpenMP goes by its flag, since CMake warns about a path to libgomp that conda's would hide.
   target_link_libraries(${target} PUBLIC SUNDIALS::core CUDA::cudart
-                        PRIVATE ${OpenMP_C_FLAGS} ${CMAKE_THREAD_LIBS_INIT} m)
+                        PRIVATE ${gnomon_system_libraries})
 endforeach()
 add_library(Gnomon::nveccuda ALIAS gnomon_nveccuda_shared)
 

@@ -22,9 +22,9 @@ enum {
   // vector's share of the traffic to a ninth.
   GN_RESULTS_PER_BATCH = 8,
 
-  // Three operands of a tile are 48 registers, and 1024 threads would leave each only 64. All
-  // reductions have the same limit, so that a policy gives the same bits fused and unfused.
-  GN_MAX_REDUCE_THREADS = 512,
+  // The block limit of chains and reductions, which spill under the 64 registers that 1024 threads
+  // would leave them. All reductions share it, so a policy gives the same bits fused and unfused.
+  GN_MAX_HEAVY_THREADS = 512,
 
   // Waiting for a result. A poll is a CPU pause, tens of nanoseconds, so short reductions finish
   // before the first call into the driver, and waits beyond about a millisecond go to CUDA.

@@ -51,7 +51,7 @@ GN_DEVICE void run_group(const GnLink* group, Access access, size_t first, Pack&
 }
 
 template <unsigned Capacity>
-__global__ void __launch_bounds__(GN_MAX_THREADS)
+__global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     chain_kernel(const GN_IN_PLACE Links<Capacity> links, const Extent extent) {
   for_each_tile(extent, 1, blockIdx.x, gridDim.x, [&](auto access, size_t first) {
     Pack x = {};
@@ -70,9 +70,9 @@ cudaError_t launch_chain(const GnChain& chain, size_t length, const GnLaunch& la
   const bool all_aligned =
       std::all_of(chain.links, chain.links + chain.count,
                   [](const GnLink& link) { return aligned(link.x, link.y, link.z); });
-  return launch_kernel(chain_kernel<Capacity>,
-                       {gn_divide_up(length, launch.threads * GN_LANES), launch.threads}, launch,
-                       links, Extent{length, all_aligned});
+  const size_t threads = gn_min_size(launch.threads, GN_MAX_HEAVY_THREADS);
+  return launch_kernel(chain_kernel<Capacity>, {gn_divide_up(length, threads * GN_LANES), threads},
+                       launch, links, Extent{length, all_aligned});
 }
 
 }  // namespace

@@ -60,6 +60,21 @@ GN_DEVICE To bit_cast(From from) {
   return to;
 }
 
+// One store to global memory. Left to itself, nvcc merges a wide store with the narrow ones of a
+// neighbouring branch, and splits it to do so.
+template <typename T>
+GN_DEVICE void store_16_bytes(void* target, const T& value) {
+#ifdef __CUDA_ARCH__
+  const auto halves = bit_cast<ulonglong2>(value);
+  asm volatile("st.global.v2.b64 [%0], {%1, %2};"
+               :
+               : "l"(__cvta_generic_to_global(target)), "l"(halves.x), "l"(halves.y)
+               : "memory");
+#else
+  *static_cast<T*>(target) = value;
+#endif
+}
+
 // Replaces the bits of *target by update(bits), atomically. `guess` is their likeliest value.
 template <typename Update>
 GN_DEVICE void atomic_update(GnReal* target, RealBits guess, Update update) {

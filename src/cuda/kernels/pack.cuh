@@ -25,7 +25,7 @@ struct Wide {
     return *reinterpret_cast<const Pack*>(array + first);
   }
   static GN_DEVICE void store(GnReal* array, size_t first, const Pack& pack) {
-    *reinterpret_cast<Pack*>(array + first) = pack;
+    store_16_bytes(array + first, pack);
   }
 };
 

@@ -9,8 +9,9 @@ namespace {
 
 static_assert(GN_MAX_RESULTS % GN_RESULTS_PER_BATCH == 0);
 
+// Asking for one resident block stops ptxas from saving registers by issuing a tile's loads late.
 template <GnReduceOp Op, unsigned Batch>
-__global__ void __launch_bounds__(GN_MAX_REDUCE_THREADS)
+__global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     reduce_kernel(const GN_IN_PLACE GnReduction reduction, const Extent extent,
                   const ReducePlan plan) {
   using P = Partials<Op, Batch>;
@@ -69,7 +70,7 @@ Extent extent_of(const GnReduction& reduction) {
 
 GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* launch) {
   const size_t threads =
-      gn_clamp_size(launch->threads / GN_WARP * GN_WARP, GN_WARP, GN_MAX_REDUCE_THREADS);
+      gn_clamp_size(launch->threads / GN_WARP * GN_WARP, GN_WARP, GN_MAX_HEAVY_THREADS);
   const size_t virtual_blocks = gn_virtual_blocks(reduction->length, threads);
   // On short vectors a block for each result is better: the card has room, and the common vector
   // comes from the cache.
