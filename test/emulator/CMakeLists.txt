@@ -1,0 +1,33 @@
+# gnomon_emulated: the library's own sources, kernels included, built by the host compiler against
+# the emulator, under sanitizers.
+set(GNOMON_TEST_SANITIZERS "address,undefined" CACHE STRING
+    "Sanitizers for the emulated tests, as -fsanitize takes them; empty for none")
+set(sanitize "")
+if(GNOMON_TEST_SANITIZERS)
+  # The vptr check needs RTTI, which one suite does without on purpose.
+  set(sanitize -fsanitize=${GNOMON_TEST_SANITIZERS} -fno-sanitize=vptr -fno-sanitize-recover=all)
+endif()
+
+# The runtime is left uninstrumented, for speed and because it switches stacks.
+add_library(gnomon_emulator STATIC device.cpp fiber.cpp grid.cpp memory.cpp streams.cpp)
+gnomon_set_compiler_options(gnomon_emulator)
+target_include_directories(gnomon_emulator SYSTEM BEFORE INTERFACE include)
+target_include_directories(gnomon_emulator BEFORE PRIVATE include)
+target_link_libraries(gnomon_emulator PRIVATE SUNDIALS::core Threads::Threads)
+
+# Has the host compiler take a target's .cu files as C++.
+function(gnomon_emulate_kernels)
+  set(kernels ${ARGN})
+  list(FILTER kernels INCLUDE REGEX "\\.cu$")
+  set_source_files_properties(${kernels} PROPERTIES
+    LANGUAGE CXX COMPILE_OPTIONS "-Wno-unknown-pragmas")
+endfunction()
+
+add_library(gnomon_emulated STATIC ${gnomon_sources})
+gnomon_emulate_kernels(${gnomon_sources})
+gnomon_set_library_options(gnomon_emulated)
+target_include_directories(gnomon_emulated INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(gnomon_emulated INTERFACE GNOMON_EMULATED)
+target_compile_options(gnomon_emulated PUBLIC -O1 -g ${sanitize})
+target_link_options(gnomon_emulated PUBLIC ${sanitize})
+target_link_libraries(gnomon_emulated PUBLIC gnomon_emulator SUNDIALS::core)

@@ -1,0 +1,175 @@
+// Runs a kernel: blocks one after another in a seeded order, and a block's threads as fibers.
+//
+// Each warp runs alone as far as it can, to the next barrier or its end, and the warps' order
+// changes at every barrier. That is the most skewed schedule that CUDA allows, so a missing barrier
+// shows.
+#include <sundials/sundials_types.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "fiber.hpp"
+#include "runtime.hpp"
+
+extern "C" {
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void* first, size_t bytes);
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void* first, size_t bytes);
+}
+
+namespace {
+constexpr unsigned kWarp = 32;
+constexpr unsigned kMaxThreads = 1024;
+constexpr size_t kMaxSharedBytes = size_t{48} << 10;
+}  // namespace
+
+dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+// What `extern __shared__` in the library's kernels refers to.
+namespace gn {
+alignas(16) sunrealtype shared_reals[kMaxSharedBytes / sizeof(sunrealtype)];
+}
+
+namespace emulator {
+namespace {
+
+enum class State { kAtShuffle, kAtBarrier, kFinished };
+
+struct Thread {
+  State state;
+  double offered, received;  // in a shuffle
+  unsigned distance;
+};
+
+std::array<Thread, kMaxThreads> threads;
+const Work* kernel;
+bool votes, verdict;  // of __syncthreads_or: so far, and at the last barrier
+
+void stop_at(State state) {
+  threads[threadIdx.x].state = state;
+  Fiber::yield();
+}
+
+[[noreturn]] void serve_kernels() {
+  for (;;) {
+    (*kernel)();
+    stop_at(State::kFinished);
+  }
+}
+
+void resume(unsigned thread) {
+  static std::deque<Fiber> fibers;
+  while (fibers.size() <= thread) fibers.emplace_back(serve_kernels);
+  threadIdx = dim3(thread, 0, 0);
+  fibers[thread].resume();
+}
+
+unsigned count_in(State state, unsigned first, unsigned end) {
+  unsigned count = 0;
+  for (unsigned t = first; t < end; t++) count += threads[t].state == state ? 1U : 0U;
+  return count;
+}
+
+// `flip` permutes the lanes.
+void run_warp(unsigned first, unsigned flip) {
+  const unsigned end = std::min(first + kWarp, blockDim.x);
+  for (;;) {
+    for (unsigned lane = 0; lane < kWarp; lane++)
+      if (first + (lane ^ flip) < end) resume(first + (lane ^ flip));
+    const unsigned shuffling = count_in(State::kAtShuffle, first, end);
+    if (shuffling == 0) return;
+    if (shuffling != kWarp) die("a shuffle names a thread that does not take part");
+    for (unsigned t = first; t < end; t++) {
+      const unsigned source = t + threads[t].distance;
+      threads[t].received = threads[source < end ? source : t].offered;
+    }
+  }
+}
+
+std::vector<unsigned> shuffled(unsigned count, std::minstd_rand& random) {
+  std::vector<unsigned> order(count);
+  std::iota(order.begin(), order.end(), 0U);
+  std::shuffle(order.begin(), order.end(), random);
+  return order;
+}
+
+void run_block(size_t shared_bytes, std::minstd_rand& random) {
+  std::fill_n(gn::shared_reals, shared_bytes / sizeof(sunrealtype), NAN);
+  for (;;) {
+    for (const unsigned warp : shuffled((blockDim.x + kWarp - 1) / kWarp, random))
+      run_warp(warp * kWarp, static_cast<unsigned>(random() % kWarp));
+    const unsigned waiting = count_in(State::kAtBarrier, 0, blockDim.x);
+    if (waiting == 0) return;
+    if (waiting != blockDim.x) die("some threads ended while others wait at a barrier");
+    verdict = votes;
+    votes = false;
+  }
+}
+
+void limit_shared_memory(size_t bytes) {
+  if (__asan_poison_memory_region == nullptr) return;
+  __asan_poison_memory_region(gn::shared_reals, kMaxSharedBytes);
+  __asan_unpoison_memory_region(gn::shared_reals, bytes);
+}
+
+bool is_launchable(const cudaLaunchConfig_t& config) {
+  const dim3 grid = config.gridDim;
+  const dim3 block = config.blockDim;
+  if (grid.z != 1 || block.y != 1 || block.z != 1) die("only x blocks in x-y grids are emulated");
+  return grid.x >= 1 && grid.x <= INT32_MAX && grid.y >= 1 && grid.y <= UINT16_MAX &&
+         block.x >= 1 && block.x <= kMaxThreads && config.dynamicSmemBytes <= kMaxSharedBytes;
+}
+
+void run_grid(const cudaLaunchConfig_t& config, const Work& thread) {
+  if (happens_to_fail(EMULATED_KERNEL_RUN)) {
+    device_fault() = cudaErrorIllegalAddress;
+    return;
+  }
+  const EmulatorState& state = *emulator_state();
+  std::minstd_rand random(size_t{state.seed} * 1000003 + state.count[EMULATED_KERNEL_RUN]);
+  kernel = &thread;
+  gridDim = config.gridDim;
+  blockDim = config.blockDim;
+  limit_shared_memory(config.dynamicSmemBytes);
+  for (const unsigned block : shuffled(gridDim.x * gridDim.y, random)) {
+    blockIdx = dim3(block % gridDim.x, block / gridDim.x, 0);
+    run_block(config.dynamicSmemBytes, random);
+  }
+}
+
+}  // namespace
+
+cudaError_t launch(const cudaLaunchConfig_t& config, Work thread) {
+  return api_call([&] {
+    if (!is_launchable(config)) return cudaErrorInvalidConfiguration;
+    if (happens_to_fail(EMULATED_LAUNCH)) return cudaErrorLaunchOutOfResources;
+    EmulatorState& state = *emulator_state();
+    state.blocks = size_t{config.gridDim.x} * config.gridDim.y;
+    state.threads = config.blockDim.x;
+    state.shared_bytes = config.dynamicSmemBytes;
+    state.stream = config.stream;
+    enqueue(config.stream, [config, body = std::move(thread)] { run_grid(config, body); });
+    return cudaSuccess;
+  });
+}
+
+double shuffle_down(unsigned mask, double value, unsigned distance) {
+  if (mask != 0xffffffffU) die("only shuffles of whole warps are emulated");
+  Thread& self = threads[threadIdx.x];
+  self.offered = value;
+  self.distance = distance;
+  stop_at(State::kAtShuffle);
+  return self.received;
+}
+
+}  // namespace emulator
+
+int __syncthreads_or(int predicate) {
+  emulator::votes = emulator::votes || predicate != 0;
+  emulator::stop_at(emulator::State::kAtBarrier);
+  return static_cast<int>(emulator::verdict);
+}

@@ -1,0 +1,64 @@
+// The kernel language, as ordinary C++. One thread runs at a time, so atomics and fences are plain.
+#pragma once
+
+#include <functional>
+#include <tuple>
+
+#define __global__
+#define __host__
+#define __device__
+#define __shared__  // only dynamic shared memory is supported: see gn::shared_reals
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+
+struct dim3 {
+  constexpr dim3(unsigned in_x = 1, unsigned in_y = 1, unsigned in_z = 1) noexcept
+      : x(in_x), y(in_y), z(in_z) {}
+  unsigned x, y, z;
+};
+
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+};
+
+extern dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+namespace emulator {
+using Work = std::function<void()>;
+cudaError_t launch(const cudaLaunchConfig_t& config, Work thread);
+double shuffle_down(unsigned mask, double value, unsigned distance);
+}  // namespace emulator
+
+int __syncthreads_or(int predicate);
+inline void __syncthreads() { __syncthreads_or(0); }
+inline void __threadfence() {}
+inline void __threadfence_system() {}
+
+template <typename T>
+T __shfl_down_sync(unsigned mask, T value, unsigned distance) {
+  return static_cast<T>(emulator::shuffle_down(mask, static_cast<double>(value), distance));
+}
+
+template <typename T>
+T atomicAdd(T* target, T value) {
+  const T old = *target;
+  *target = old + value;
+  return old;
+}
+
+template <typename T>
+T atomicCAS(T* target, T expected, T value) {
+  __atomic_compare_exchange_n(target, &expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  return expected;
+}
+
+// The arguments are copied at once, as by a real launch.
+template <typename... Parameters, typename... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                               const Arguments&... arguments) {
+  return emulator::launch(*config, [kernel, copies = std::tuple<Parameters...>(arguments...)] {
+    std::apply(kernel, copies);
+  });
+}

@@ -1,0 +1,44 @@
+// What tests can see and change in the emulator.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Things that are counted, and can be made to fail.
+typedef enum {
+  EMULATED_ALLOCATION,
+  EMULATED_COPY,  // or memset
+  EMULATED_LAUNCH,
+  EMULATED_KERNEL_RUN,  // fails as a device fault, which every later call reports
+  EMULATED_EVENT,       // its creation
+  EMULATED_SYNCHRONIZE,
+  EMULATED_KINDS
+} EmulatedKind;
+
+typedef struct {
+  int devices;
+  bool concurrent_managed_access;
+  unsigned device_flags;
+  unsigned seed;  // of the order of blocks and threads
+
+  size_t count[EMULATED_KINDS];
+  size_t fail_at[EMULATED_KINDS];  // the value of count at which one fails; 0 for none
+  size_t live_allocations;
+
+  // The latest launch.
+  size_t blocks, threads, shared_bytes;
+  cudaStream_t stream;
+} EmulatorState;
+
+EmulatorState* emulator_state(void);
+
+// Ends a device fault, and restores all settings. Memory stays allocated.
+void emulator_reset(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,36 @@
+// What the parts of the emulator share.
+#pragma once
+
+#include <emulator.h>
+
+#include <mutex>
+
+namespace emulator {
+
+// For a misuse that would be undefined on a real device.
+[[noreturn]] void die(const char* message);
+
+// Counts one, and says whether this is the one to fail.
+bool happens_to_fail(EmulatedKind kind);
+
+std::mutex& runtime_lock();
+cudaError_t& last_error();
+cudaError_t& device_fault();
+
+// The frame of a runtime function that needs a working device.
+template <typename Body>
+cudaError_t api_call(Body body) {
+  const std::lock_guard<std::mutex> lock(runtime_lock());
+  cudaError_t error = emulator_state()->devices == 0 ? cudaErrorNoDevice : device_fault();
+  if (error == cudaSuccess) error = body();
+  if (device_fault() != cudaSuccess) error = device_fault();
+  if (error != cudaSuccess) last_error() = error;
+  return error;
+}
+
+// Work runs only when something waits for it, so a missing wait leaves stale data behind.
+void enqueue(cudaStream_t stream, Work work);
+cudaError_t finish(cudaStream_t stream);
+void finish_all();
+
+}  // namespace emulator

@@ -1,0 +1,237 @@
+// Lazy streams, events and graph capture.
+#include <deque>
+#include <map>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "runtime.hpp"
+
+namespace emulator {
+namespace {
+
+struct Stream;
+
+// The point in a stream after its first `count` items.
+struct Position {
+  std::shared_ptr<Stream> stream;
+  size_t count;
+};
+
+struct Item {
+  Work work;
+  std::vector<Position> after;
+};
+
+}  // namespace
+}  // namespace emulator
+
+struct CUgraph_st {
+  std::vector<emulator::Work> work;
+};
+
+namespace emulator {
+namespace {
+
+struct Stream {
+  bool blocking = true;  // waits for the legacy stream, which waits for it
+  bool destroyed = false;
+  bool asked = false;  // whether a query has already been told "not ready"
+  size_t done = 0;
+  std::deque<Item> queue;
+  std::unique_ptr<CUgraph_st> capture;
+};
+
+// By handle; the legacy stream's is NULL.
+std::map<cudaStream_t, std::shared_ptr<Stream>>& streams() {
+  static std::map<cudaStream_t, std::shared_ptr<Stream>> all = {
+      {nullptr, std::make_shared<Stream>()}};
+  return all;
+}
+
+std::map<cudaEvent_t, std::unique_ptr<std::vector<Position>>>& events() {
+  static std::map<cudaEvent_t, std::unique_ptr<std::vector<Position>>> all;
+  return all;
+}
+
+Stream& stream_of(cudaStream_t handle) {
+  const auto found = streams().find(handle);
+  if (found == streams().end() || found->second->destroyed) die("use of a destroyed stream");
+  return *found->second;
+}
+
+// All that new work on a stream would have to wait for.
+std::vector<Position> unfinished_before(cudaStream_t handle) {
+  const bool blocking = stream_of(handle).blocking;
+  std::vector<Position> positions;
+  for (const auto& [other_handle, other] : streams()) {
+    const bool implied =
+        blocking && other->blocking && (handle == nullptr || other_handle == nullptr);
+    if ((other_handle == handle || implied) && !other->queue.empty())
+      positions.push_back({other, other->done + other->queue.size()});
+  }
+  return positions;
+}
+
+void run_until(const Position& position) {  // NOLINT(misc-no-recursion): follows the dependencies
+  Stream& stream = *position.stream;
+  while (stream.done < position.count) {
+    const Item item = std::move(stream.queue.front());
+    for (const Position& earlier : item.after) run_until(earlier);
+    if (item.work && device_fault() == cudaSuccess) item.work();
+    stream.queue.pop_front();
+    stream.done++;
+    stream.asked = false;
+  }
+}
+
+void push(cudaStream_t handle, Work work, std::vector<Position> after) {
+  for (Position& position : unfinished_before(handle)) after.push_back(std::move(position));
+  stream_of(handle).queue.push_back({std::move(work), std::move(after)});
+}
+
+cudaError_t count_synchronize() {
+  return happens_to_fail(EMULATED_SYNCHRONIZE) ? cudaErrorInvalidValue : cudaSuccess;
+}
+
+}  // namespace
+
+void enqueue(cudaStream_t stream, Work work) {
+  if (stream_of(stream).capture)
+    stream_of(stream).capture->work.push_back(std::move(work));
+  else
+    push(stream, std::move(work), {});
+}
+
+cudaError_t finish(cudaStream_t stream) {
+  if (stream_of(stream).capture) return cudaErrorStreamCaptureUnsupported;
+  for (const Position& position : unfinished_before(stream)) run_until(position);
+  return cudaSuccess;
+}
+
+void finish_all() {
+  for (const auto& [handle, stream] : streams())
+    run_until({stream, stream->done + stream->queue.size()});
+}
+
+}  // namespace emulator
+
+using emulator::api_call;
+using emulator::stream_of;
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return api_call([&] {
+    const auto made = std::make_shared<emulator::Stream>();
+    made->blocking = flags != cudaStreamNonBlocking;
+    *stream = reinterpret_cast<cudaStream_t>(made.get());
+    emulator::streams()[*stream] = made;
+    return cudaSuccess;
+  });
+}
+
+// The stream stays on the books, so that its work can finish and a later use be caught.
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return api_call([&] {
+    stream_of(stream).destroyed = true;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return api_call([&] {
+    if (emulator::unfinished_before(stream).empty()) return cudaSuccess;
+    return std::exchange(stream_of(stream).asked, true) ? emulator::finish(stream)
+                                                        : cudaErrorNotReady;
+  });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api_call([&] {
+    const cudaError_t error = emulator::count_synchronize();
+    return error != cudaSuccess ? error : emulator::finish(stream);
+  });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return api_call([] {
+    for (const auto& [handle, stream] : emulator::streams())
+      if (stream->capture) return cudaErrorStreamCaptureUnsupported;
+    emulator::finish_all();
+    return emulator::count_synchronize();
+  });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+  return api_call([&] {
+    if (emulator::happens_to_fail(EMULATED_EVENT)) return cudaErrorMemoryAllocation;
+    auto made = std::make_unique<std::vector<emulator::Position>>();
+    *event = reinterpret_cast<cudaEvent_t>(made.get());
+    emulator::events()[*event] = std::move(made);
+    emulator_state()->live_allocations++;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return api_call([&] {
+    if (stream_of(stream).capture) emulator::die("events in a capture are not emulated");
+    *emulator::events().at(event) = emulator::unfinished_before(stream);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  return api_call([&] {
+    if (stream_of(stream).capture) return cudaErrorStreamCaptureUnsupported;
+    emulator::push(stream, nullptr, *emulator::events().at(event));
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  const std::lock_guard<std::mutex> lock(emulator::runtime_lock());
+  emulator_state()->live_allocations -= emulator::events().erase(event);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return api_call([&] {
+    *status =
+        stream_of(stream).capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+  return api_call([&] {
+    stream_of(stream).capture = std::make_unique<CUgraph_st>();
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  return api_call([&] {
+    *graph = stream_of(stream).capture.release();
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* runnable, cudaGraph_t graph,
+                                          unsigned long long /*flags*/) {
+  *runnable = new CUgraph_st(*graph);
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream) {
+  return api_call([&] {
+    for (const emulator::Work& work : runnable->work) emulator::enqueue(stream, work);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  delete graph;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t runnable) { return cudaGraphDestroy(runnable); }

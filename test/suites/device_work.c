@@ -1,0 +1,132 @@
+// What calls ask of the device, as the emulator counts it.
+#include <emulator.h>
+
+#include "support/pool.h"
+#include "support/vectors.h"
+
+// Of the given kind, in one call.
+static size_t cost(const Call* call, Pool* pool, EmulatedKind kind) {
+  Real results[MAX_OPERANDS];
+  const size_t before = emulator_state()->count[kind];
+  CHECK_OK(perform(call, pool->vectors, results));
+  return emulator_state()->count[kind] - before;
+}
+
+TEST(once_warm_every_operation_is_one_launch_and_nothing_else) {
+  const Aliasing common[] = {APART, Z_IS_X, Z_IS_Y, RUNNING_SUM};
+  for (size_t a = 0; a < COUNT_OF(common); a++) {
+    for (Operation operation = 0; operation < OPERATIONS; operation++) {
+      // Aliasing across the rows of a table is rare, and may take more launches.
+      if (operation == SCALE_ADD_MULTI_ARRAY && a > 0 && common[a] != Z_IS_Y) continue;
+      describe_case("%s, aliasing %d", name_of(operation), (int)common[a]);
+      const Call call = plan_call(operation, 8, 3, common[a]);
+      Pool* pool = new_pool(call.vectors, 10, OWNED, &policies[0]);
+      (void)N_VL1Norm(pool->vectors[0]);
+      for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++)
+        if (kind != EMULATED_KERNEL_RUN)
+          CHECK(cost(&call, pool, kind) == (kind == EMULATED_LAUNCH));
+      free_pool(pool);
+    }
+  }
+}
+
+TEST(length_zero_launches_nothing) {
+  Pool* pool = new_pool(5, 0, OWNED, &policies[0]);
+  for (Operation operation = 0; operation < OPERATIONS; operation++) {
+    const Call call = plan_call(operation, 2, 2, AT_RANDOM);
+    CHECK(cost(&call, pool, EMULATED_LAUNCH) == 0);
+  }
+  CHECK(emulator_state()->count[EMULATED_ALLOCATION] == 0);
+  free_pool(pool);
+}
+
+TEST(clones_share_one_workspace) {
+  Pool* pool = new_pool(30, 3 * TILE, OWNED, &policies[0]);
+  const size_t before = emulator_state()->count[EMULATED_ALLOCATION];
+  for (size_t k = 0; k < pool->count; k++) CHECK(N_VMin(fill_ramp(pool->vectors[k], 1, 1)) == 1);
+  CHECK(emulator_state()->count[EMULATED_ALLOCATION] - before == 2);  // device and pinned
+  free_pool(pool);
+}
+
+TEST(a_launch_follows_the_policy_of_the_first_input) {
+  const EmulatorState* state = emulator_state();
+  cudaStream_t stream = new_stream();
+  N_Vector x = new_ramp(9 * TILE, 1, 0);
+  N_Vector other = new_ramp(9 * TILE, 1, 0);
+  set_policy(x,
+             &(Policy){.stream_block = 100, .stream_grid = 3, .reduce_block = 64, .reduce_grid = 5},
+             stream);
+  N_VScale(2, x, other);
+  CHECK(state->threads == 100 && state->blocks == 3 && state->stream == stream);
+  (void)N_VDotProd(x, other);
+  CHECK(state->threads == 64 && state->blocks == 5 && state->stream == stream);
+  (void)N_VDotProd(other, x);
+  CHECK(state->threads == 256 && state->blocks == 9 && state->stream == NULL);
+  N_VConst(1, x);
+  CHECK(state->stream == stream);
+  DESTROY(x, other);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(a_policy_selects_the_block_algorithm) {
+  const size_t cells[] = {[GNOMON_BLOCK_SHUFFLE] = 8,
+                          [GNOMON_BLOCK_RAKING] = 288,
+                          [GNOMON_BLOCK_RAKING_COMMUTATIVE] = 224};
+  N_Vector x = new_ramp(10, 1, 0);
+  for (GnomonBlockAlgorithm algorithm = 0; algorithm < COUNT_OF(cells); algorithm++) {
+    set_policy(x, &(Policy){.stream_block = 1, .reduce_block = 256, .block_algorithm = algorithm},
+               NULL);
+    CHECK(N_VL1Norm(x) == 10 && emulator_state()->shared_bytes == cells[algorithm] * sizeof(Real));
+  }
+  DESTROY(x);
+}
+
+TEST(only_an_atomic_policy_lets_the_order_of_blocks_show) {
+  for (GnomonGridAlgorithm algorithm = 0; algorithm <= GNOMON_GRID_ATOMIC; algorithm++) {
+    const Policy policy = {.stream_block = 32, .reduce_block = 32, .grid_algorithm = algorithm};
+    Pool* pool = new_pool(2, 10 * TILE, OWNED, &policy);
+    fill_at_random(pool, ORDINARY);
+    const Real first = N_VDotProd(pool->vectors[0], pool->vectors[1]);
+    bool varies = false;
+    for (int run = 0; run < 20; run++)
+      varies |= N_VDotProd(pool->vectors[0], pool->vectors[1]) != first;
+    CHECK(varies == (algorithm == GNOMON_GRID_ATOMIC));
+    free_pool(pool);
+  }
+}
+
+static bool a_reduction_synchronises(Layout layout) {
+  const Call call = plan_call(L1_NORM, 1, 1, APART);
+  Pool* pool = new_pool(1, 10, layout, &policies[0]);
+  const bool synchronises = cost(&call, pool, EMULATED_SYNCHRONIZE) > 0;
+  free_pool(pool);
+  return synchronises;
+}
+
+TEST(the_host_polls_only_where_that_is_safe_and_wanted) {
+  CHECK(!a_reduction_synchronises(OWNED));
+  CHECK(a_reduction_synchronises(MANAGED));
+  emulator_state()->device_flags = cudaDeviceScheduleBlockingSync;
+  CHECK(a_reduction_synchronises(OWNED));
+  emulator_state()->device_flags = cudaDeviceScheduleAuto;
+  emulator_state()->concurrent_managed_access = false;
+  CHECK(a_reduction_synchronises(OWNED));
+}
+
+TEST(a_non_blocking_stream_never_waits_for_stream_zero) {
+  N_Vector bystander = N_VNewManaged_Cuda(1, sunctx);
+  N_VGetArrayPointer(bystander)[0] = 0;
+  N_VConst(1, bystander);  // runs only if something waits for stream 0
+
+  cudaStream_t stream = new_stream();
+  N_Vector x = N_VNew_Cuda(3 * TILE, sunctx);
+  CHECK_OK(Gnomon_SetStream(x, stream));
+  N_Vector y = N_VClone(x);
+  N_VConst(2, x);
+  N_VCopyFromDevice_Cuda(x);
+  CHECK_OK(N_VBufUnpack(y, N_VGetArrayPointer(x)));
+  CHECK(N_VDotProd(x, y) == 12 * TILE);
+  CHECK(N_VGetArrayPointer(bystander)[0] == 0);
+  DESTROY(x, y, bystander);
+  CHECK_OK(cudaStreamDestroy(stream));
+}

@@ -1,0 +1,98 @@
+// CUDA calls that fail, and the mark that they leave.
+#include <emulator.h>
+#include <math.h>
+
+#include "support/pool.h"
+#include "support/vectors.h"
+
+static void fail_next(EmulatedKind kind) {
+  emulator_state()->fail_at[kind] = emulator_state()->count[kind] + 1;
+}
+
+TEST(a_failed_launch_of_any_operation_marks_the_family_until_cleared) {
+  Pool* pool = new_pool(6, 100, OWNED, &policies[0]);
+  N_Vector bystander = pool->vectors[5];
+  for (Operation operation = 0; operation < OPERATIONS; operation++) {
+    describe_case("%s", name_of(operation));
+    const Call call = plan_call(operation, 2, 2, AT_RANDOM);
+    Real results[MAX_OPERANDS] = {0};
+    fill_ramp(bystander, 1, 0);
+    fail_next(EMULATED_LAUNCH);
+    CHECK((perform(&call, pool->vectors, results) != SUN_SUCCESS) == (operation >= FIRST_FUSED));
+    CHECK_REPORT("the kernel launch failed (cudaErrorLaunchOutOfResources");
+    for (size_t j = 0; j < call.results; j++)
+      CHECK(call.operands[Z] > 0 ? results[j] == 0 : isnan(results[j]));
+
+    CHECK(Gnomon_GetFailure(bystander) == SUN_ERR_EXT_FAIL);
+    CHECK(isnan(N_VL1Norm(bystander)));
+    CHECK_REPORT("N_VL1Norm_Cuda: the values cannot be trusted");
+    CHECK_OK(Gnomon_ClearFailure(bystander));
+    CHECK(N_VL1Norm(bystander) == 100);
+  }
+  free_pool(pool);
+}
+
+TEST(copies_and_packs_of_a_marked_vector_report_again) {
+  N_Vector x = new_ramp(1, 5, 0);
+  fail_next(EMULATED_COPY);
+  N_VCopyToDevice_Cuda(x);
+  CHECK_REPORT("N_VCopyToDevice_Cuda: the memory helper could not copy");
+  N_VCopyFromDevice_Cuda(x);
+  CHECK_REPORT("cannot be trusted");
+  Real packed = 0;
+  CHECK(N_VBufPack(x, &packed) != SUN_SUCCESS && packed == 5);
+  CHECK_REPORT("cannot be trusted");
+  DESTROY(x);
+}
+
+TEST(the_mark_follows_the_data_into_other_families) {
+  N_Vector marked = new_ramp(9, 1, 0);
+  N_Vector input = new_ramp(9, 1, 0);
+  N_Vector output = new_ramp(9, 1, 0);
+  fail_next(EMULATED_LAUNCH);
+  N_VConst(2, marked);
+  N_VProd(input, marked, output);
+  CHECK(isnan(N_VDotProd(input, marked)));
+  CHECK(Gnomon_GetFailure(output) != SUN_SUCCESS && Gnomon_GetFailure(input) == SUN_SUCCESS);
+  CHECK_REPORT("N_VConst_Cuda");
+  DESTROY(marked, input, output);
+}
+
+TEST(a_fault_ends_the_wait_and_cannot_be_cleared) {
+  N_Vector x = new_ramp(3 * TILE, 1, 0);
+  CHECK(N_VMin(x) == 1);
+  fail_next(EMULATED_KERNEL_RUN);
+  CHECK(isnan(N_VMin(x)));
+  CHECK_REPORT("N_VMin_Cuda: the device failed while the result was awaited (cudaErrorIllegalAddr");
+  CHECK(Gnomon_ClearFailure(x) != SUN_SUCCESS && Gnomon_GetFailure(x) != SUN_SUCCESS);
+  DESTROY(x);
+  CHECK_REPORT("cudaErrorIllegalAddress");
+}
+
+TEST(a_fault_after_the_last_reduction_is_found_by_asking) {
+  N_Vector x = new_ramp(9, 1, 0);
+  fail_next(EMULATED_KERNEL_RUN);
+  N_VScale(2, x, x);
+  CHECK(!take_reports() && Gnomon_GetFailure(x) == SUN_ERR_EXT_FAIL);
+  DESTROY(x);
+  CHECK_REPORT("Gnomon_GetFailure");
+}
+
+TEST(a_failed_event_stops_the_call) {
+  cudaStream_t stream = new_stream();
+  N_Vector x = new_ramp(9, 1, 0);
+  N_Vector z = new_ramp(9, 5, 0);
+  CHECK_OK(Gnomon_SetStream(z, stream));
+  fail_next(EMULATED_EVENT);
+  N_VScale(2, x, z);
+  CHECK_REPORT("cannot order the operands' streams");
+  CHECK(holds_ramp(z, 5, 0) && Gnomon_GetFailure(z) != SUN_SUCCESS);
+  DESTROY(x, z);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(a_constructor_without_memory_returns_null) {
+  fail_next(EMULATED_ALLOCATION);
+  CHECK(!N_VNew_Cuda(9, sunctx));
+  CHECK_REPORT("N_VNew_Cuda: the memory helper could not allocate device memory");
+}

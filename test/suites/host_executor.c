@@ -1,0 +1,103 @@
+// The host executor's bits depend on neither the thread count nor the instruction set.
+#include <math.h>
+#include <omp.h>
+
+#include "host/loops.h"
+#include "support/pool.h"
+#include "support/vectors.h"
+
+TEST(the_thread_count_changes_nothing) {
+  const int original = omp_get_max_threads();
+  Pool* pool = new_pool(5, 41 * TILE + 5, OWNED, &policies[0]);
+  Pool* start = new_pool(5, pool->length, OWNED, &policies[0]);
+  fill_at_random(start, ORDINARY);
+  for (Operation operation = 0; operation < OPERATIONS; operation++) {
+    const Call call = plan_call(operation, 9, 2, AT_RANDOM);
+    Real first[MAX_OPERANDS + 1];
+    for (int threads = 1; threads < 8; threads = 2 * threads + 1) {
+      describe_case("%s on %d threads", name_of(operation), threads);
+      Real results[MAX_OPERANDS + 1];
+      copy_pool(start, pool);
+      omp_set_num_threads(threads);
+      CHECK_OK(perform(&call, pool->vectors, results));
+      // The output's fingerprint comes last.
+      omp_set_num_threads(1);
+      results[call.results] = N_VDotProd(pool->vectors[call.place[Z][0]], start->vectors[0]);
+      for (size_t j = 0; j <= call.results; j++) {
+        if (threads == 1) first[j] = results[j];
+        CHECK(same_bits(results[j], first[j]));
+      }
+    }
+  }
+  omp_set_num_threads(original);
+  free_pool(pool);
+  free_pool(start);
+}
+
+// The other suites test the loops that this CPU gets.
+TEST(the_baseline_loops_give_the_same_bits) {
+  enum { LENGTH = TILE + 301 };
+  Pool* pool = new_pool(5, LENGTH, OWNED, &policies[0]);
+  fill_at_random(pool, WITH_ZEROS);
+  Real* a[5];
+  for (size_t k = 0; k < 5; k++) a[k] = N_VGetArrayPointer(pool->vectors[k]);
+  const GnHostLoops* best = gn_host_loops();
+  const GnHostLoops* baseline = &gn_baseline_loops;
+
+  for (GnMapOp op = GN_CONST; op <= GN_COMPARE; op++) {
+    GnStep step = {op, random_value(), random_value(), a[0], a[1], a[3]};
+    best->map(&step, 0, LENGTH);
+    step.z = a[4];
+    baseline->map(&step, 0, LENGTH);
+    for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[3][i], a[4][i]));
+  }
+  for (GnReduceOp op = GN_DOT; op <= GN_CONSTRAINT_TEST; op++) {
+    const GnReduction reduction = {op, LENGTH, 1, a[2], a[3], {a[0]}, {a[1]}};
+    for (size_t block = 0; block < 2; block++)
+      CHECK(same_bits(best->reduce_block(&reduction, 0, block),
+                      baseline->reduce_block(&reduction, 0, block)));
+    CHECK(same_bits(best->join_blocks(op, a[0], 1000), baseline->join_blocks(op, a[0], 1000)));
+  }
+  free_pool(pool);
+}
+
+TEST(a_vector_has_one_array) {
+  N_Vector x = N_VNew_Cuda(3, sunctx);
+  Real* own = N_VGetArrayPointer(x);
+  CHECK(own && own == N_VGetDeviceArrayPointer(x));
+  N_VConst(2, x);
+  CHECK(own[2] == 2);
+
+  // As SUNDIALS's dense Jacobian does it.
+  Real column[] = {1, 2, 3};
+  N_VSetArrayPointer(column, x);
+  CHECK(N_VGetDeviceArrayPointer(x) == column && N_VL1Norm(x) == 6);
+  N_VSetArrayPointer(own, x);
+  N_VSetDeviceArrayPointer_Cuda(column, x);
+  CHECK(N_VGetArrayPointer(x) == column);
+  DESTROY(x);
+}
+
+TEST(given_two_arrays_it_computes_in_the_device_one) {
+  Real host[] = {1, 2, 3};
+  Real device[] = {0, 0, 0};
+  N_Vector x = N_VMake_Cuda(3, host, device, sunctx);
+  N_VCopyToDevice_Cuda(x);
+  N_VScale(2, x, x);
+  CHECK(host[2] == 3 && device[2] == 6);
+  N_VCopyFromDevice_Cuda(x);
+  CHECK(host[2] == 6);
+  N_VSetHostArrayPointer_Cuda(NULL, x);
+  CHECK(N_VGetArrayPointer(x) == device);
+  DESTROY(x);
+}
+
+TEST(a_helper_is_asked_for_host_memory_only) {
+  SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
+  N_Vector x = fill_ramp(N_VNewWithMemHelp_Cuda(10, SUNTRUE, helper, sunctx), 1, 0);
+  CHECK(N_VL1Norm(x) == 10);
+  for (SUNMemoryType type = SUNMEMTYPE_HOST; type <= SUNMEMTYPE_UVM; type++)
+    CHECK(statistics_of(helper, type).allocations == (type == SUNMEMTYPE_HOST));
+  DESTROY(x);
+  CHECK_OK(SUNMemoryHelper_Destroy(helper));
+}

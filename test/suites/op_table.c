@@ -1,0 +1,113 @@
+// The op table and its toggles.
+#include "support/pool.h"
+#include "support/vectors.h"
+
+typedef SUNErrCode (*Toggle)(N_Vector, sunbooleantype);
+
+// In the order of Operation, from FIRST_FUSED.
+static const Toggle toggles[] = {N_VEnableLinearCombination_Cuda,
+                                 N_VEnableScaleAddMulti_Cuda,
+                                 N_VEnableDotProdMulti_Cuda,
+                                 N_VEnableLinearSumVectorArray_Cuda,
+                                 N_VEnableScaleVectorArray_Cuda,
+                                 N_VEnableConstVectorArray_Cuda,
+                                 N_VEnableWrmsNormVectorArray_Cuda,
+                                 N_VEnableWrmsNormMaskVectorArray_Cuda,
+                                 N_VEnableScaleAddMultiVectorArray_Cuda,
+                                 N_VEnableLinearCombinationVectorArray_Cuda};
+enum { ALL_ON = (1 << COUNT_OF(toggles)) - 1 };
+
+// A bit for each toggle that is on.
+static unsigned switched_on(N_Vector v) {
+  const struct _generic_N_Vector_Ops* ops = v->ops;
+  const bool present[] = {ops->nvlinearcombination,
+                          ops->nvscaleaddmulti,
+                          ops->nvdotprodmulti,
+                          ops->nvlinearsumvectorarray,
+                          ops->nvscalevectorarray,
+                          ops->nvconstvectorarray,
+                          ops->nvwrmsnormvectorarray,
+                          ops->nvwrmsnormmaskvectorarray,
+                          ops->nvscaleaddmultivectorarray,
+                          ops->nvlinearcombinationvectorarray};
+  CHECK(ops->nvdotprodmultilocal == ops->nvdotprodmulti);
+  unsigned bits = 0;
+  for (unsigned k = 0; k < COUNT_OF(present); k++) bits |= (unsigned)present[k] << k;
+  return bits;
+}
+
+TEST(each_toggle_switches_its_own_entry) {
+  N_Vector x = N_VNew_Cuda(1, sunctx);
+  CHECK(switched_on(x) == ALL_ON);
+  for (unsigned k = 0; k < COUNT_OF(toggles); k++) {
+    CHECK_OK(toggles[k](x, SUNFALSE));
+    CHECK(switched_on(x) == (ALL_ON ^ (1U << k)));
+    CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNFALSE));
+    CHECK_OK(toggles[k](x, SUNTRUE));
+    CHECK(switched_on(x) == 1U << k);
+    CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNTRUE));
+  }
+  DESTROY(x);
+}
+
+TEST(a_clone_inherits_the_table_and_then_has_its_own) {
+  N_Vector x = N_VNew_Cuda(1, sunctx);
+  CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNFALSE));
+  x->ops->nvmin = N_VMaxNorm_Cuda;
+  N_Vector y = N_VClone(x);
+  CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNTRUE));
+  CHECK(switched_on(y) == 0 && y->ops->nvmin == N_VMaxNorm_Cuda);
+  DESTROY(x, y);
+}
+
+static void compare_with_toggles_off(size_t length, const Policy* policy, Aliasing aliasing) {
+  describe_case("length %zu, policy \"%s\", aliasing %d", length, policy->name, (int)aliasing);
+  for (Operation operation = FIRST_FUSED; operation < OPERATIONS; operation++) {
+    const Call call = plan_call(operation, 5, 2, aliasing);
+    Pool* fused = new_pool(call.vectors, length, OWNED, policy);
+    Pool* looped = new_pool(call.vectors, length, OWNED, policy);
+    for (size_t k = 0; k < looped->count; k++)
+      CHECK_OK(N_VEnableFusedOps_Cuda(looped->vectors[k], SUNFALSE));
+    fill_at_random(fused, ORDINARY);
+    copy_pool(fused, looped);
+    check_same_bits(&call, fused, looped);
+    free_pool(fused);
+    free_pool(looped);
+  }
+}
+
+TEST(toggles_never_change_bits) {
+  for (Aliasing aliasing = 0; aliasing < ALIASINGS; aliasing++)
+    compare_with_toggles_off(TILE + 3, &policies[0], aliasing);
+  compare_with_toggles_off(5 * TILE + 1, &policies[4], AT_RANDOM);
+  compare_with_toggles_off(17 * TILE + 1, &policies[8], AT_RANDOM);  // in batches
+}
+
+TEST(local_reductions_are_the_reductions) {
+  N_Vector x = new_ramp(4, -2, 1);
+  N_Vector y = new_ramp(4, 2, 0);
+  N_Vector z = N_VClone(x);
+  CHECK(N_VDotProdLocal(x, y) == -4 && N_VL1NormLocal(x) == 4);
+  CHECK(N_VMaxNormLocal(x) == 2 && N_VMinLocal(x) == -2 && N_VMinQuotientLocal(x, y) == -1);
+  CHECK(N_VWSqrSumLocal(x, y) == 24 && N_VWSqrSumMaskLocal(x, y, x) == 4);
+  CHECK(!N_VInvTestLocal(x, z) && N_VInvTestLocal(y, z) && holds_ramp(z, (Real)0.5, 0));
+  CHECK(!N_VConstrMaskLocal(y, x, z) && N_VL1Norm(z) == 3);
+  N_Vector both[] = {x, y};
+  Real dots[2];
+  CHECK_OK(N_VDotProdMultiLocal(2, x, both, dots));
+  CHECK(dots[0] == 6 && dots[1] == -4);
+  DESTROY(x, y, z);
+}
+
+TEST(the_table_describes_a_local_cuda_vector) {
+  N_Vector x = N_VNew_Cuda(17, sunctx);
+  sunindextype reals = 0;
+  sunindextype integers = 0;
+  x->ops->nvspace(x, &reals, &integers);
+  CHECK(reals == 17 && integers == 2);
+  CHECK(N_VGetVectorID(x) == SUNDIALS_NVEC_CUDA);
+  CHECK(N_VGetLength(x) == 17 && N_VGetLocalLength(x) == 17);
+  CHECK(!x->ops->nvgetcommunicator && !x->ops->nvdotprodmultiallreduce);
+  CHECK(x->ops->nvsetdevicearraypointer == N_VSetDeviceArrayPointer_Cuda);
+  DESTROY(x);
+}

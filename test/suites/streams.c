@@ -1,0 +1,143 @@
+// Ordering. The emulator runs a stream only when something waits for it, so there a missing wait
+// or event leaves stale values.
+#include <math.h>
+
+#include "support/vectors.h"
+
+enum { N = 5000 };
+
+static N_Vector new_on(cudaStream_t stream, Real value) {
+  N_Vector v = new_ramp(N, value, 0);
+  CHECK_OK(Gnomon_SetStream(v, stream));
+  return v;
+}
+
+// Waits for the vector's own stream alone.
+static Real last_of(N_Vector v) {
+  N_VCopyFromDevice_Cuda(v);
+  return N_VGetArrayPointer(v)[N - 1];
+}
+
+TEST(the_default_is_stream_zero_and_clones_inherit_another) {
+  cudaStream_t stream = new_stream();
+  cudaStream_t seen = stream;
+  N_Vector x = N_VNew_Cuda(N, sunctx);
+  CHECK(Gnomon_GetStream(x, &seen) == SUN_SUCCESS && seen == NULL);
+  CHECK_OK(Gnomon_SetStream(x, stream));
+  N_Vector y = N_VClone(x);
+  CHECK(Gnomon_GetStream(y, &seen) == SUN_SUCCESS && seen == stream);
+  DESTROY(x, y);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(an_operation_is_on_its_stream_when_the_call_returns) {
+  cudaStream_t stream = new_stream();
+  N_Vector x = new_on(stream, 1);
+  const Real* array = N_VGetDeviceArrayPointer(x);
+  Real last = 0;
+  N_VScale(5, x, x);
+  CHECK_OK(cudaMemcpyAsync(&last, array + N - 1, sizeof last, cudaMemcpyDefault, stream));
+  CHECK_OK(cudaStreamSynchronize(stream));
+  CHECK(last == 5);
+  DESTROY(x);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(streaming_and_reducing_on_different_streams_are_ordered) {
+  cudaStream_t streams[] = {new_stream(), new_stream()};
+  SUNCudaExecPolicy* streaming = Gnomon_NewThreadDirectPolicy(256, streams[0], sunctx);
+  SUNCudaExecPolicy* reduction = Gnomon_NewBlockReducePolicy(256, 0, streams[1], sunctx);
+  N_Vector x = new_ramp(N, 0, 0);
+  CHECK_OK(N_VSetKernelExecPolicy_Cuda(x, streaming, reduction));
+  N_VConst(4, x);
+  CHECK(N_VL1Norm(x) == 4 * N);
+  CHECK(N_VInvTest(x, x) && last_of(x) == (Real)0.25);
+  DESTROY(x);
+  Gnomon_FreePolicy(streaming);
+  Gnomon_FreePolicy(reduction);
+  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
+}
+
+TEST(operands_on_different_streams_are_ordered) {
+  cudaStream_t streams[] = {new_stream(), new_stream(), new_stream()};
+  N_Vector v[] = {new_on(streams[0], 1), new_on(streams[1], 0), new_on(streams[2], 0)};
+
+  N_VConst(2, v[1]);  // a write before the read
+  N_VLinearSum(1, v[0], 1, v[1], v[2]);
+  N_VConst(9, v[1]);  // and one after it
+  CHECK(last_of(v[1]) == 9 && last_of(v[2]) == 3);
+
+  Real c[] = {1, 1, 1};
+  N_VConst(20, v[2]);
+  CHECK_OK(N_VLinearCombination(3, c, v, v[0]));
+  N_VConst(0, v[2]);
+  CHECK(last_of(v[2]) == 0 && last_of(v[0]) == 30);
+
+  N_VConst(2, v[2]);
+  CHECK(N_VDotProd(v[0], v[2]) == 60 * N);
+  DESTROY(v[0], v[1], v[2]);
+  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
+}
+
+TEST(a_vector_may_move_with_work_pending_even_from_a_destroyed_stream) {
+  N_Vector x = new_ramp(N, 1, 0);
+  for (int move = 1; move <= 3; move++) {
+    cudaStream_t stream = new_stream();
+    CHECK_OK(Gnomon_SetStream(x, stream));
+    CHECK(N_VMin(x) == (Real)move);
+    N_VAddConst(x, 1, x);
+    CHECK_OK(cudaStreamDestroy(stream));
+  }
+  DESTROY(x);
+}
+
+TEST(a_helper_copies_on_its_queue_or_else_its_default) {
+  cudaStream_t stream = new_stream();
+  N_Vector x = new_on(stream, 0);
+  SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
+  SUNMemory device = content_of(x)->device_data;
+  SUNMemory pinned = NULL;
+  CHECK_OK(SUNMemoryHelper_Alloc(helper, &pinned, sizeof(Real), SUNMEMTYPE_PINNED, NULL));
+  const Real* first = pinned->ptr;
+
+  N_VConst(1, x);
+  CHECK_OK(SUNMemoryHelper_CopyAsync(helper, pinned, device, sizeof(Real), &stream));
+  CHECK_OK(cudaStreamSynchronize(stream));
+  CHECK(*first == 1);
+
+  N_VConst(2, x);
+  CHECK_OK(SUNMemoryHelper_SetDefaultQueue(helper, &stream));
+  CHECK_OK(SUNMemoryHelper_Copy(helper, pinned, device, sizeof(Real), NULL));
+  CHECK(*first == 2);
+
+  CHECK_OK(SUNMemoryHelper_Dealloc(helper, pinned, NULL));
+  CHECK_OK(SUNMemoryHelper_Destroy(helper));
+  DESTROY(x);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(writing_operations_can_be_captured_and_a_reduction_is_refused) {
+  cudaStream_t stream = new_stream();
+  N_Vector v[] = {new_on(stream, 1), new_on(stream, 0)};
+  Real c[] = {2, 1};
+  cudaGraph_t graph = NULL;
+  cudaGraphExec_t runnable = NULL;
+
+  CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  N_VAddConst(v[1], 1, v[1]);
+  CHECK(isnan(N_VMaxNorm(v[0])));
+  CHECK_REPORT("N_VMaxNorm_Cuda: a reduction cannot be captured");
+  CHECK_OK(N_VLinearCombination(2, c, v, v[0]));
+  CHECK_OK(cudaStreamEndCapture(stream, &graph));
+  c[0] = 99;
+  CHECK_OK(Gnomon_ClearFailure(v[0]));
+  CHECK(last_of(v[0]) == 1);
+
+  CHECK_OK(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+  for (int launch = 0; launch < 2; launch++) CHECK_OK(cudaGraphLaunch(runnable, stream));
+  CHECK(N_VMaxNorm(v[0]) == 8);
+  CHECK_OK(cudaGraphExecDestroy(runnable));
+  CHECK_OK(cudaGraphDestroy(graph));
+  DESTROY(v[0], v[1]);
+  CHECK_OK(cudaStreamDestroy(stream));
+}

@@ -1,0 +1,110 @@
+// Copies, buffers and printing.
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/vectors.h"
+
+enum { N = 2500 };
+
+TEST(copies_are_complete_on_return) {
+  N_Vector made[] = {N_VNew_Cuda(N, sunctx), N_VNewManaged_Cuda(N, sunctx)};
+  for (size_t k = 0; k < COUNT_OF(made); k++) {
+    Real* host = N_VGetArrayPointer(made[k]);
+    for (size_t i = 0; i < N; i++) host[i] = (Real)i;
+    N_VCopyToDevice_Cuda(made[k]);
+    N_VScale(2, made[k], made[k]);
+    N_VCopyFromDevice_Cuda(made[k]);
+    for (size_t i = 0; i < N; i++) CHECK(host[i] == 2 * (Real)i);
+    DESTROY(made[k]);
+  }
+}
+
+// Users store these bytes, so this test must never change.
+TEST(a_buffer_is_the_raw_values_in_order) {
+  Real stored[] = {(Real)1.5, -2, (Real)0.25};
+  Real packed[] = {9, 9, 9, 9};
+  N_Vector made[] = {N_VNew_Cuda(3, sunctx), N_VNewManaged_Cuda(3, sunctx)};
+  for (size_t k = 0; k < COUNT_OF(made); k++) {
+    sunindextype bytes = 0;
+    CHECK_OK(N_VBufSize(made[k], &bytes));
+    CHECK(bytes == sizeof stored);
+    CHECK_OK(N_VBufUnpack(made[k], stored));
+    Real* values = read_values(made[k]);
+    for (size_t i = 0; i < 3; i++) CHECK(values[i] == stored[i]);
+    free(values);
+
+    N_VScale(2, made[k], made[k]);
+    CHECK_OK(N_VBufPack(made[k], packed));
+    CHECK(packed[0] == 3 && packed[1] == -4 && packed[2] == (Real)0.5 && packed[3] == 9);
+    DESTROY(made[k]);
+  }
+}
+
+TEST(a_buffer_size_never_wraps) {
+  Real* array = new_array(1);
+  const sunindextype huge = (sunindextype)1 << (8 * sizeof(sunindextype) - 3);
+  N_Vector x = N_VMake_Cuda(huge, NULL, array, sunctx);
+  sunindextype bytes = 7;
+  CHECK(N_VBufSize(x, &bytes) == SUN_ERR_ARG_OUTOFRANGE && bytes == 7);
+  CHECK_REPORT("does not fit");
+  DESTROY(x);
+  free_array(array);
+}
+
+TEST(printing_shows_current_values_and_leaves_the_host_array_alone) {
+  Real* host = calloc(N, sizeof *host);
+  Real* device = new_array(N);
+  N_Vector x = fill_ramp(N_VMake_Cuda(N, host, device, sunctx), 0, 1);
+  N_VAddConst(x, (Real)0.5, x);
+  FILE* file = tmpfile();
+  CHECK(file);
+  N_VPrintFile(x, file);
+  rewind(file);
+  char line[64];
+  size_t lines = 0;
+  for (; fgets(line, sizeof line, file); lines++) CHECK(strtod(line, NULL) == (double)lines + 0.5);
+  CHECK(lines == N && host[0] == 0 && host[N - 1] == 0);
+  CHECK_OK(fclose(file));
+  DESTROY(x);
+  free(host);
+  free_array(device);
+}
+
+TEST(a_device_only_vector_packs_but_has_no_host_copy) {
+  Real* device = new_array(2);
+  N_Vector x = fill_ramp(N_VMake_Cuda(2, NULL, device, sunctx), 3, 1);
+  Real packed[2];
+  CHECK_OK(N_VBufPack(x, packed));
+  CHECK(packed[0] == 3 && packed[1] == 4);
+  N_VCopyFromDevice_Cuda(x);
+  if (on_gpu()) CHECK_REPORT("N_VCopyFromDevice_Cuda: the vector has no host array");
+  CHECK(N_VL1Norm(x) == 7);
+  DESTROY(x);
+  free_array(device);
+}
+
+TEST(length_zero_moves_nothing) {
+  N_Vector x = N_VNew_Cuda(0, sunctx);
+  sunindextype bytes = 7;
+  N_VCopyToDevice_Cuda(x);
+  N_VCopyFromDevice_Cuda(x);
+  N_VPrint(x);
+  CHECK(N_VBufSize(x, &bytes) == SUN_SUCCESS && bytes == 0);
+  CHECK(N_VBufPack(x, NULL) == SUN_SUCCESS && N_VBufUnpack(x, NULL) == SUN_SUCCESS);
+  DESTROY(x);
+}
+
+TEST(missing_buffers_and_unwritable_files_are_reported) {
+  N_Vector x = new_ramp(3, 1, 0);
+  CHECK(N_VBufUnpack(x, NULL) != SUN_SUCCESS);
+  CHECK_REPORT("N_VBufUnpack_Cuda: the buffer is NULL");
+  N_VPrintFile_Cuda(x, NULL);
+  CHECK_REPORT("the file is NULL");
+  FILE* read_only = fopen("/dev/null", "r");
+  CHECK(read_only);
+  N_VPrintFile(x, read_only);
+  CHECK_REPORT("cannot write");
+  CHECK_OK(fclose(read_only));
+  CHECK(N_VL1Norm(x) == 3);
+  DESTROY(x);
+}

@@ -1,0 +1,59 @@
+// The test runner. A test is a function named as a sentence, and a suite is the tests of one file:
+//
+//   gnomon_tests SUITE [TEST]
+//
+// GNOMON_BACKEND picks the executor, and GNOMON_TEST_SEED the random data. Each test gets a fresh
+// context, and fails if it leaves behind an error report that it did not expect.
+#pragma once
+
+#include <nvector/nvector_cuda.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef sunrealtype Real;
+
+extern SUNContext sunctx;
+
+void register_test(const char* file, const char* name, void (*test)(void));
+
+#define TEST(name)                                                 \
+  static void name(void);                                          \
+  __attribute__((constructor)) static void register_##name(void) { \
+    register_test(__FILE__, #name, name);                          \
+  }                                                                \
+  static void name(void)
+
+// Ends the run.
+__attribute__((noreturn, format(printf, 3, 4))) void fail(const char* file, int line,
+                                                          const char* format, ...);
+#define FAIL(...) fail(__FILE__, __LINE__, __VA_ARGS__)
+#define CHECK(condition) ((condition) ? (void)0 : FAIL("expected %s", #condition))
+#define CHECK_OK(call) CHECK((call) == 0)
+
+// Says which row of a table is running, for the message of a failure.
+__attribute__((format(printf, 1, 2))) void describe_case(const char* format, ...);
+
+// Checks that an error has reached the context's handlers and that the reports, as lines of
+// "function: message", contain `text`. Then forgets them.
+void check_report(const char* file, int line, const char* text);
+#define CHECK_REPORT(text) check_report(__FILE__, __LINE__, text)
+
+// Whether there were reports; forgets them.
+bool take_reports(void);
+
+// Whether this run's vectors use the CUDA executor.
+bool on_gpu(void);
+
+// The same sequence at the start of every test.
+uint64_t random_bits(void);
+static inline size_t random_below(size_t limit) { return (size_t)(random_bits() % limit); }
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#ifdef __cplusplus
+}
+#endif
