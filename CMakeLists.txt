@@ -15,7 +15,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 include(cmake/CompilerOptions.cmake)
-find_package(SUNDIALS 7.9 CONFIG REQUIRED)
+include(cmake/Sundials.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 

@@ -13,6 +13,6 @@ function(gnomon_set_compiler_options target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:${host};-Wpedantic;-Wsign-conversion;-Wcast-qual;-Wundef;-Wvla>"
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast;-Wnon-virtual-dtor>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=${host_for_nvcc}>")
 endfunction()

@@ -13,9 +13,7 @@
 #define GNOMON_VERSION_PATCH 0
 
 #ifdef __cplusplus
-extern "C++" { /* in case the includer has opened extern "C" */
 #include <sundials/sundials_cuda_policies.hpp>
-}
 extern "C" {
 #else
 typedef struct SUNCudaExecPolicy_ SUNCudaExecPolicy;

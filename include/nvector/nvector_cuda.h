@@ -22,9 +22,7 @@
 #endif
 
 #ifdef __cplusplus
-extern "C++" {
 #include <gnomon/reduction_policy.hpp>
-}
 extern "C" {
 #endif
 

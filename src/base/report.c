@@ -27,12 +27,12 @@ SUNErrCode gn_report(SUNContext sunctx, const char* function, SUNErrCode code, c
   return code;
 }
 
-SUNErrCode gn_report_status(SUNContext sunctx, const char* function, GnStatus status) {
-  if (!gn_failed(status)) return SUN_SUCCESS;
-  if (status.cuda == cudaSuccess)
-    return gn_report(sunctx, function, status.code, "%s", status.what);
-  return gn_report(sunctx, function, status.code, "%s (%s: %s)", status.what,
-                   cudaGetErrorName(status.cuda), cudaGetErrorString(status.cuda));
+void gn_report_failure(SUNContext sunctx, const char* function, GnStatus failure) {
+  if (failure.cuda == cudaSuccess)
+    gn_report(sunctx, function, failure.code, "%s", failure.what);
+  else
+    gn_report(sunctx, function, failure.code, "%s (%s: %s)", failure.what,
+              cudaGetErrorName(failure.cuda), cudaGetErrorString(failure.cuda));
 }
 
 bool gn_check_context(SUNContext sunctx, const char* function) {

@@ -13,8 +13,15 @@ __attribute__((cold, format(printf, 4, 5))) SUNErrCode gn_report(SUNContext sunc
                                                                  SUNErrCode code,
                                                                  const char* format, ...);
 
+__attribute__((cold)) void gn_report_failure(SUNContext sunctx, const char* function,
+                                             GnStatus failure);
+
 // Reports `status` if it is a failure, and returns its code.
-SUNErrCode gn_report_status(SUNContext sunctx, const char* function, GnStatus status);
+static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* function,
+                                          GnStatus status) {
+  if (gn_failed(status)) gn_report_failure(sunctx, function, status);
+  return status.code;
+}
 
 // Whether a constructor can use this context; reports why not.
 bool gn_check_context(SUNContext sunctx, const char* function);

@@ -21,13 +21,11 @@ typedef struct {
 
 static SUNErrCode check_arguments(SUNMemoryHelper helper, const char* function, SUNMemoryType type,
                                   bool pointers_given) {
-  if (!helper) return gn_report(NULL, function, SUN_ERR_ARG_CORRUPT, "the helper is NULL");
-  if (!pointers_given)
-    return gn_report(helper->sunctx, function, SUN_ERR_ARG_CORRUPT, "an output pointer is NULL");
-  if ((unsigned)type >= TYPES)
-    return gn_report(helper->sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "unknown memory type %d",
-                     (int)type);
-  return SUN_SUCCESS;
+  GnStatus status = gn_ok();
+  if ((unsigned)type >= TYPES) status = gn_failure(SUN_ERR_ARG_OUTOFRANGE, "unknown memory type");
+  if (!pointers_given) status = gn_failure(SUN_ERR_ARG_CORRUPT, "an output pointer is NULL");
+  if (!helper) status = gn_failure(SUN_ERR_ARG_CORRUPT, "the helper is NULL");
+  return gn_report_status(helper ? helper->sunctx : NULL, function, status);
 }
 
 // ---- Life cycle

@@ -79,17 +79,6 @@ void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* inp
            gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "overlaps an input without being the same array"));
 }
 
-SUNErrCode gn_check_lists(const char* function, N_Vector any, int count, bool all_given) {
-  SUNContext sunctx = any ? any->sunctx : NULL;
-  if (count < 1)
-    return gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
-                     "a count is %d, but must be at least 1", count);
-  if (!all_given)
-    return gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT,
-                     "an array of vectors, coefficients or results is NULL");
-  return SUN_SUCCESS;
-}
-
 // ---- The other passes
 
 static void order_streams(GnCall* call, N_Vector v) {

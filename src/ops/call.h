@@ -77,7 +77,15 @@ static inline bool gn_call_is_running(const GnCall* call) {
 
 // For many-vector calls, before anything else: reports a count under 1 or a NULL array. The
 // context is that of `any`, which may be NULL.
-SUNErrCode gn_check_lists(const char* function, N_Vector any, int count, bool all_given);
+static inline SUNErrCode gn_check_lists(const char* function, N_Vector any, int count,
+                                        bool all_given) {
+  if (count >= 1 && all_given) return SUN_SUCCESS;
+  return gn_report_status(any ? any->sunctx : NULL, function,
+                          count < 1
+                              ? gn_failure(SUN_ERR_ARG_OUTOFRANGE, "a count must be at least 1")
+                              : gn_failure(SUN_ERR_ARG_CORRUPT,
+                                           "an array of vectors, coefficients or results is NULL"));
+}
 
 // SUNDIALS reads the first vector of a list whatever the count, so it is safe to.
 static inline N_Vector gn_first_of(const N_Vector* list) { return list ? list[0] : NULL; }

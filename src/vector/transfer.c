@@ -43,8 +43,8 @@ static SUNErrCode conclude(N_Vector v, const char* function, GnStatus status) {
 
 static SUNErrCode check_array(N_Vector v, const char* function, SUNMemory array) {
   const GnStatus problem = gn_array_problem(v, array);
-  if (!gn_failed(problem)) return SUN_SUCCESS;
-  return gn_report(v->sunctx, function, problem.code, "the vector %s", problem.what);
+  if (gn_failed(problem)) gn_report_vector(v, function, problem);
+  return problem.code;
 }
 
 static SUNErrCode check_device_array(N_Vector v, const char* function) {
@@ -86,8 +86,8 @@ SUNErrCode N_VBufSize_Cuda(N_Vector v, sunindextype* bytes) {
 static SUNErrCode copy_buffer(N_Vector v, const char* function, Direction direction, void* buffer) {
   const SUNErrCode code = check_device_array(v, function);
   if (code != SUN_SUCCESS) return code;
-  if (!buffer && length_of(v) > 0)
-    return gn_report(v->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL");
+  if (length_of(v) == 0) return conclude(v, function, gn_ok());
+  if (!buffer) return gn_report(v->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL");
   struct SUNMemory_ host = gn_memory_view(buffer, SUNMEMTYPE_HOST, length_of(v) * sizeof(GnReal));
   return conclude(v, function, copy(v, direction, &host, 0, length_of(v)));
 }

@@ -3,12 +3,6 @@
 
 #include "policy/bridge.h"
 
-GnStatus gn_vector_problem(N_Vector v) {
-  if (!v) return gn_failure(SUN_ERR_ARG_CORRUPT, "is NULL");
-  if (!gn_is_vector(v)) return gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not a CUDA vector");
-  return gn_ok();
-}
-
 GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
   const GnPrivate* private = gn_private(v);
   const sunindextype length = gn_content(v)->length;
@@ -24,10 +18,8 @@ GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
   return gn_ok();
 }
 
-SUNErrCode gn_check_vector(N_Vector v, const char* function) {
-  if (gn_is_vector(v)) return SUN_SUCCESS;
-  const GnStatus problem = gn_vector_problem(v);
-  return gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
+void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
+  gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
 }
 
 GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream) {

@@ -39,13 +39,21 @@ static inline bool gn_is_vector(N_Vector v) {
 }
 
 // Why v is not a Gnomon vector, as the end of a sentence about it.
-GnStatus gn_vector_problem(N_Vector v);
+static inline GnStatus gn_vector_problem(N_Vector v) {
+  if (!v) return gn_failure(SUN_ERR_ARG_CORRUPT, "is NULL");
+  return gn_is_vector(v) ? gn_ok() : gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not a CUDA vector");
+}
 
 // Why v's length and one of its arrays cannot be used together, likewise.
 GnStatus gn_array_problem(N_Vector v, SUNMemory array);
 
-// For entry points with one vector: reports if it is not Gnomon's.
-SUNErrCode gn_check_vector(N_Vector v, const char* function);
+// For entry points with one vector.
+void gn_report_vector(N_Vector v, const char* function, GnStatus problem);
+static inline SUNErrCode gn_check_vector(N_Vector v, const char* function) {
+  const GnStatus problem = gn_vector_problem(v);
+  if (gn_failed(problem)) gn_report_vector(v, function, problem);
+  return problem.code;
+}
 
 // The stream of v's streaming policy. All work on v is ordered before later work on this stream.
 GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream);

@@ -119,13 +119,13 @@ TEST(a_non_blocking_stream_never_waits_for_stream_zero) {
   N_VConst(1, bystander);  // runs only if something waits for stream 0
 
   cudaStream_t stream = new_stream();
-  N_Vector x = N_VNew_Cuda(3 * TILE, sunctx);
+  N_Vector x = N_VNew_Cuda(5000, sunctx);
   CHECK_OK(Gnomon_SetStream(x, stream));
   N_Vector y = N_VClone(x);
   N_VConst(2, x);
   N_VCopyFromDevice_Cuda(x);
   CHECK_OK(N_VBufUnpack(y, N_VGetArrayPointer(x)));
-  CHECK(N_VDotProd(x, y) == 12 * TILE);
+  CHECK(N_VDotProd(x, y) == 20000);
   CHECK(N_VGetArrayPointer(bystander)[0] == 0);
   DESTROY(x, y, bystander);
   CHECK_OK(cudaStreamDestroy(stream));

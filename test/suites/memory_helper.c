@@ -84,7 +84,7 @@ TEST(bad_requests_are_reported) {
   SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
   SUNMemory memory = NULL;
   CHECK(SUNMemoryHelper_Alloc(helper, &memory, 8, (SUNMemoryType)9, NULL) != SUN_SUCCESS);
-  CHECK_REPORT("unknown memory type 9");
+  CHECK_REPORT("unknown memory type");
   CHECK(SUNMemoryHelper_Copy(helper, NULL, NULL, 8, NULL) != SUN_SUCCESS);
   CHECK_REPORT("the destination is NULL");
   if (on_gpu()) {

@@ -39,7 +39,7 @@ TEST(the_executors_agree) {
 
 TEST(they_agree_on_zeros_and_special_values) {
   for (Flavour flavour = WITH_ZEROS; flavour < FLAVOURS; flavour++)
-    for (size_t length = 2; length < 2 * (size_t)TILE; length *= 5)
+    for (size_t length = 2; length < 2 * TILE; length *= 5)
       compare(0, OPERATIONS - 1, length, OWNED, &policies[0], flavour);
 }
 

@@ -4,7 +4,7 @@
 #include "support/calls.h"
 
 // Elements in one tile of the default reduction, around which the interesting lengths lie.
-enum { TILE = 16384 / sizeof(Real) };
+#define TILE (16384 / sizeof(Real))
 
 typedef enum {
   OWNED,

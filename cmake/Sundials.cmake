@@ -1,0 +1,1 @@
+find_package(SUNDIALS 7.9 CONFIG REQUIRED)

@@ -1,0 +1,15 @@
+# `library` is Gnomon, or the tests' emulated build of it.
+function(gnomon_add_reaction_diffusion target library)
+  set(sources main.c picture.c problem.c rhs.cu)
+  list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/")
+  add_executable(${target} ${sources})
+  gnomon_set_compiler_options(${target})
+  target_link_libraries(${target} PRIVATE ${library} SUNDIALS::cvode SUNDIALS::nvecserial m)
+  find_package(PNG QUIET)
+  if(PNG_FOUND)
+    target_compile_definitions(${target} PRIVATE HAVE_LIBPNG)
+    target_link_libraries(${target} PRIVATE PNG::PNG)
+  endif()
+endfunction()
+
+gnomon_add_reaction_diffusion(reaction_diffusion Gnomon::nveccuda)

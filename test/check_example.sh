@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# check_example.sh PROGRAM: the main example passes its own check on $GNOMON_BACKEND, and prints the
+# same digits and draws the same picture as on the host executor.
+set -euo pipefail
+program=$1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+run() { # NAME, with the backend in the environment
+  mkdir "$scratch/$1"
+  (cd "$scratch/$1" && "$program" --grid 40 --end 60 --picture field >output 2>&1)
+}
+
+if ! run tested; then
+  cat "$scratch/tested/output"
+  if grep -q 'no usable CUDA device' "$scratch/tested/output"; then exit 77; fi
+  exit 1
+fi
+GNOMON_BACKEND=host OMP_NUM_THREADS=1 run reference
+cat "$scratch/tested/output"
+
+if [[ $GNOMON_BACKEND == cuda ]]; then processor=GPU; else processor=CPU; fi
+grep -q "^Running on the $processor" "$scratch/tested/output"
+grep -q PASSED "$scratch/tested/output"
+diff --ignore-matching-lines='^Running on' "$scratch"/{tested,reference}/output
+test -s "$scratch/tested/field"
+cmp "$scratch"/{tested,reference}/field
+
+for bad in '--grid 3' '--grid 4.5' '--grid x' '--end -1' '--picture' '--colour red'; do
+  status=0
+  # shellcheck disable=SC2086 # an option and its value
+  "$program" $bad >/dev/null 2>&1 || status=$?
+  [[ $status == 2 ]] || { echo "$bad gave status $status"; exit 1; }
+done
