@@ -1,5 +1,5 @@
 # Sourced by the other scripts: finds or installs what a build needs, and defines `build`.
-# Anything installed goes into .deps/, which can be deleted at any time.
+# Packages from conda-forge go into .deps/, which can be deleted at any time.
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -11,79 +11,109 @@ die() { echo "error: $*" >&2; exit 1; }
 have() { command -v "$1" >/dev/null; }
 at_least() { printf '%s\n' "$2" "$1" | sort --version-sort --check=quiet; }
 
-# provide NAME WHAT PACKAGE...: makes sure that $deps/NAME holds these conda-forge packages.
-provide() {
-  local prefix=$deps/$1 what=$2 client
-  shift 2
+# ---- Installing
+
+conda_client=$(command -v micromamba mamba conda | head -n 1 || true)
+
+# conda_install NAME PACKAGE...: makes sure that $deps/NAME holds these conda-forge packages.
+conda_install() {
+  local prefix=$deps/$1
+  shift
   [[ -e $prefix/.complete && $(<"$prefix/.complete") == "$*" ]] && return
-  for client in micromamba mamba conda ""; do have "$client" && break; done
-  [[ $client ]] || die "found no $what, and no micromamba, mamba or conda to install it with." \
-    "Install one of those, or see \"Building\" in README.md."
-  say "Found no $what. Installing $* from conda-forge into $prefix"
+  [[ $conda_client ]] || die "installing $* needs micromamba, mamba or conda"
+  say "Installing $* from conda-forge into $prefix"
   rm -rf "$prefix"
-  "$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" ||
-    die "$client could not install $*"
+  "$conda_client" create --yes --quiet --prefix "$prefix" --override-channels \
+    --channel conda-forge "$@" || die "$conda_client could not install $*"
   echo "$*" >"$prefix/.complete"
 }
 
-find_cmake() {
-  if ! have cmake || ! at_least "$(cmake --version | grep -oE '[0-9]+\.[0-9]+' | head -n 1)" 3.22 ||
-    ! { have make || have ninja; }; then
-    provide cmake "CMake 3.22 or later with make or ninja" cmake make
-    PATH=$deps/cmake/bin:$PATH
-  fi
-  have make || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
-}
-
-find_compilers() {
-  local nvcc
-  for nvcc in "${CUDACXX:-}" nvcc "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" ""; do
-    have "$nvcc" && break
+# apt_install PACKAGE...: makes sure that the system has these Debian or Ubuntu packages.
+apt_install() {
+  local package missing=() as_root=()
+  have apt-get || die "there is no micromamba, mamba, conda or apt-get to install $* with." \
+    "See \"Building\" in README.md."
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
   done
-  if [[ $nvcc ]] && have "${CC:-cc}" && have "${CXX:-c++}" &&
-    at_least "$("$nvcc" --version | grep -oP 'release \K[0-9.]+')" 12.0; then
-    CUDACXX=$(command -v "$nvcc")
-  else
-    # nvcc accepts only some host compilers, so use the ones that come with it.
-    provide cuda "CUDA toolkit 12 or later with C and C++ compilers" cuda-nvcc=13.0 cuda-version=13.0
-    local tools
-    tools=$deps/cuda/bin/$(uname -m)-conda-linux-gnu
-    export CC=$tools-gcc CXX=$tools-g++ CUDAHOSTCXX=$tools-g++
-    CUDACXX=$deps/cuda/bin/nvcc
-    PATH=$PATH:$deps/cuda/bin
-  fi
-  export CUDACXX
-  say "Using the CUDA compiler $CUDACXX"
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  say "Installing ${missing[*]} for the whole system, with ${as_root[*]:+sudo }apt-get"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+    "${missing[@]}" >/dev/null || die "apt-get could not install ${missing[*]}"
 }
 
-# Prints the folder of the SUNDIALS package that CMake finds, if any.
-locate_sundials() {
+# use_conda_cuda VERSION. nvcc accepts only some host compilers, so it comes with its own.
+use_conda_cuda() {
+  local bin=$deps/cuda-$1/bin tools
+  conda_install "cuda-$1" "cuda-nvcc=$1" "cuda-version=$1"
+  tools=$bin/$(uname -m)-conda-linux-gnu
+  export CC=$tools-gcc CXX=$tools-g++ CUDAHOSTCXX=$tools-g++ CUDACXX=$bin/nvcc
+  PATH=$PATH:$bin
+}
+
+# use_conda_sundials VERSION. libpng is for the example's picture.
+use_conda_sundials() {
+  conda_install "sundials-$1" "sundials=$1" libpng zlib
+  export CMAKE_PREFIX_PATH=$deps/sundials-$1${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+}
+
+# ---- Finding
+
+has_cmake() {
+  have cmake && at_least "$(cmake --version | grep -oE '[0-9]+\.[0-9]+' | head -n 1)" 3.22 &&
+    { have make || have ninja; }
+}
+
+has_compilers() {
+  local nvcc
+  nvcc=$(command -v "${CUDACXX:-nvcc}" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" | head -n 1)
+  [[ $nvcc ]] && have "${CC:-cc}" && have "${CXX:-c++}" &&
+    at_least "$("$nvcc" --version | grep -oP 'release \K[0-9.]+')" 12.0 && export CUDACXX=$nvcc
+}
+
+# Sets sundials_dir to the package that CMake finds.
+has_sundials() {
   local scratch
   scratch=$(mktemp -d)
-  cmake -S "$root/cmake/locate_sundials" -B "$scratch" 2>/dev/null | sed -n 's/^-- SUNDIALS is in //p' || true
+  sundials_dir=$(cmake -S "$root/cmake/locate_sundials" -B "$scratch" 2>/dev/null |
+    sed -n 's/^-- SUNDIALS is in //p')
   rm -rf "$scratch"
+  [[ $sundials_dir ]]
 }
 
-find_sundials() {
-  export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-}${CONDA_PREFIX:+:$CONDA_PREFIX}
-  sundials_dir=$(locate_sundials)
-  if [[ ! $sundials_dir ]]; then
-    provide sundials "SUNDIALS 7.9 or later" sundials=7.9.0 libpng zlib
-    CMAKE_PREFIX_PATH=$deps/sundials:$CMAKE_PREFIX_PATH
-    sundials_dir=$deps/sundials/lib/cmake/sundials
-  fi
-  say "Using SUNDIALS from $sundials_dir"
+use_conda_cmake() {
+  conda_install cmake cmake make
+  PATH=$deps/cmake/bin:$PATH
 }
 
-# build PRESET [TARGET]
+# need WHAT TEST CONDA_COMMAND APT_PACKAGES
+need() {
+  "$2" && return
+  say "This system has no $1"
+  # shellcheck disable=SC2086 # lists of words
+  if [[ $conda_client ]]; then $3; else apt_install $4; fi
+  "$2" || die "there is still no $1. Install it, or micromamba for this script to use."
+}
+
+# build PRESET [TARGET [FOLDER]]: the folder is by default the preset's own.
 build() {
-  find_cmake
-  find_compilers
-  find_sundials
-  say "Building${2:+ $2}"
+  local build_dir=${3:-}
+  need "CMake 3.22 or later" has_cmake use_conda_cmake "cmake make"
+  have make || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+  need "CUDA toolkit 12 or later with C and C++ compilers" has_compilers "use_conda_cuda 13.0" \
+    "g++ nvidia-cuda-toolkit"
+  export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-}${CONDA_PREFIX:+:$CONDA_PREFIX}:$deps/sundials-7.9.0
+  need "SUNDIALS 6.4 or later" has_sundials "use_conda_sundials 7.9.0" "libsundials-dev libpng-dev"
+
+  say "Building${2:+ $2} with $CUDACXX and the SUNDIALS of $sundials_dir"
+  local which=(--preset "$1")
+  [[ $build_dir ]] && which=("$build_dir")
   (
-    cd "$root" || exit
-    cmake --preset "$1" --log-level=WARNING -DSUNDIALS_DIR="$sundials_dir" >/dev/null
-    cmake --build --preset "$1" --parallel "$jobs" ${2:+--target "$2"}
+    cd "$root" &&
+      cmake --preset "$1" ${build_dir:+-B "$build_dir"} -DSUNDIALS_DIR="$sundials_dir" >/dev/null &&
+      cmake --build "${which[@]}" --parallel "$jobs" ${2:+--target "$2"}
   )
 }

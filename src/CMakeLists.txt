@@ -1,4 +1,5 @@
 set(sources
+  base/backend.c
   base/report.c
   cuda/kernels/chain.cu
   cuda/kernels/map.cu
@@ -13,6 +14,7 @@ set(sources
   memory/builtin.c
   memory/copy.c
   memory/helper.c
+  memory/source.c
   ops/call.c
   ops/element_wise.c
   ops/fused.c
@@ -23,7 +25,6 @@ set(sources
   policy/bridge.cpp
   policy/constructors.cpp
   vector/arrays.c
-  vector/backend.c
   vector/failure.c
   vector/family.c
   vector/life_cycle.c
@@ -47,7 +48,7 @@ function(gnomon_set_library_options target)
   # Neither -f flag changes a value. They let loops with a choice or a root in them vectorise.
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
-  target_link_libraries(${target} PRIVATE SUNDIALS::core ${gnomon_system_libraries})
+  target_link_libraries(${target} PRIVATE ${gnomon_sundials_core} ${gnomon_system_libraries})
 endfunction()
 
 add_library(gnomon_objects OBJECT ${sources})
@@ -68,7 +69,7 @@ foreach(kind shared static)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_compile_definitions(${target} INTERFACE SUNDIALS_NVECTOR_CUDA=1)
-  target_link_libraries(${target} PUBLIC SUNDIALS::core CUDA::cudart
+  target_link_libraries(${target} PUBLIC ${gnomon_sundials_core} CUDA::cudart
                         PRIVATE ${gnomon_system_libraries})
 endforeach()
 add_library(Gnomon::nveccuda ALIAS gnomon_nveccuda_shared)

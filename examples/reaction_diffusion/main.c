@@ -12,6 +12,10 @@
 #include "picture.h"
 #include "problem.h"
 
+#ifndef SUN_COMM_NULL  // before SUNDIALS 7
+#define SUN_COMM_NULL NULL
+#endif
+
 enum { SMALLEST_GRID = 4, LARGEST_GRID = 16384, OUTPUTS = 10, EXIT_USAGE = 2 };
 static const sunrealtype relative_tolerance = SUN_RCONST(1e-6);
 static const sunrealtype absolute_tolerance = SUN_RCONST(1e-8);

@@ -4,8 +4,10 @@
 #define GNOMON_GNOMON_H
 
 #include <cuda_runtime.h>
+#include <gnomon/compat.h>
 #include <gnomon/export.h>
 #include <stddef.h>
+#include <sundials/sundials_memory.h>
 #include <sundials/sundials_nvector.h>
 
 #define GNOMON_VERSION_MAJOR 0
@@ -77,6 +79,17 @@ GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewReductionPolicy(GnomonBlockAlgorithm 
 
 /* Frees a policy made above. NULL is allowed. */
 GNOMON_EXPORT void Gnomon_FreePolicy(SUNCudaExecPolicy* policy);
+
+/* ---- Memory ---- */
+
+/* As SUNMemoryHelper_Cuda, but device memory comes from CUDA's stream-ordered pool. Creating and
+ * destroying vectors then stalls no other stream, which suits a solver for each grid box. Keep one
+ * helper for all the boxes, and pass it to N_VNewWithMemHelp_Cuda.
+ *
+ * The current device's pool is told to hold on to at least `keep_bytes` of free memory (SIZE_MAX
+ * for all); with 0, CUDA gives free memory back at every synchronisation. A vector must be
+ * destroyed before its stream. Not every CUDA-aware MPI can send from pool memory. */
+GNOMON_EXPORT SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext sunctx);
 
 /* ---- Failures ----
  * Solvers ignore most return values, so an operation that could not run marks its vectors and

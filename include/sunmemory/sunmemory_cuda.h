@@ -6,6 +6,7 @@
 #define GNOMON_SUNMEMORY_CUDA_H
 
 #include <cuda_runtime.h>
+#include <gnomon/compat.h>
 #include <gnomon/export.h>
 #include <sundials/sundials_memory.h>
 
@@ -26,7 +27,7 @@ GNOMON_EXPORT SUNErrCode SUNMemoryHelper_Destroy_Cuda(SUNMemoryHelper helper);
 GNOMON_EXPORT SUNErrCode SUNMemoryHelper_Alloc_Cuda(SUNMemoryHelper helper, SUNMemory* memory,
                                                     size_t bytes, SUNMemoryType type, void* queue);
 
-/* The same, and records `stride` in the result. */
+/* The same, and records `stride` in the result, from SUNDIALS 7.3 on. */
 GNOMON_EXPORT SUNErrCode SUNMemoryHelper_AllocStrided_Cuda(SUNMemoryHelper helper,
                                                            SUNMemory* memory, size_t bytes,
                                                            size_t stride, SUNMemoryType type,

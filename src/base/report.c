@@ -5,8 +5,10 @@
 #include <string.h>
 #include <sundials/sundials_version.h>
 
+#if GNOMON_SUNDIALS_HAS_HANDLERS
 // SUNDIALS has no public way to raise an error. This is the only use of its private headers.
 #include <sundials/priv/sundials_errors_impl.h>
+#endif
 
 SUNErrCode gn_report(SUNContext sunctx, const char* function, SUNErrCode code, const char* format,
                      ...) {
@@ -20,10 +22,14 @@ SUNErrCode gn_report(SUNContext sunctx, const char* function, SUNErrCode code, c
   for (char* percent = strchr(message, '%'); percent; percent = strchr(percent, '%'))
     *percent = '?';
 
-  if (sunctx)
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  if (sunctx) {
     SUNHandleErrWithMsg(0, function, "gnomon", message, code, sunctx);
-  else
-    (void)fprintf(stderr, "[ERROR][gnomon][%s] %s\n", function, message);
+    return code;
+  }
+#endif
+  (void)sunctx;
+  (void)fprintf(stderr, "[ERROR][gnomon] %s: %s\n", function, message);
   return code;
 }
 
@@ -35,9 +41,16 @@ void gn_report_failure(SUNContext sunctx, const char* function, GnStatus failure
               cudaGetErrorName(failure.cuda), cudaGetErrorString(failure.cuda));
 }
 
+void gn_clear_last_error(SUNContext sunctx) {
+  (void)sunctx;
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  if (sunctx) (void)SUNContext_GetLastError(sunctx);
+#endif
+}
+
 bool gn_check_context(SUNContext sunctx, const char* function) {
   if (!sunctx) {
-    gn_report(NULL, function, SUN_ERR_SUNCTX_CORRUPT, "the SUNContext is NULL");
+    gn_report(NULL, function, SUN_ERR_ARG_CORRUPT, "the SUNContext is NULL");
     return false;
   }
 

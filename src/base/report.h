@@ -1,5 +1,8 @@
-// Delivery of errors to a context's handlers, or to standard error if there is no context.
+// Delivery of errors to a context's handlers, or to standard error if there is no context or,
+// as in SUNDIALS 6, no handlers.
 #pragma once
+
+#include <sundials/sundials_context.h>
 
 #include "base/status.h"
 
@@ -22,6 +25,8 @@ static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* functio
   if (gn_failed(status)) gn_report_failure(sunctx, function, status);
   return status.code;
 }
+
+void gn_clear_last_error(SUNContext sunctx);
 
 // Whether a constructor can use this context; reports why not.
 bool gn_check_context(SUNContext sunctx, const char* function);

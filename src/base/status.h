@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cuda_runtime.h>
-#include <sundials/sundials_errors.h>
+#include <gnomon/compat.h>
 
 #include "base/portable.h"
 

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "memory/source.h"
+
 enum { SLOT_BYTES = GN_MAX_RESULTS * sizeof(GnResultSlot) };
+_Static_assert((size_t)SLOT_BYTES == GN_SPARE_BYTES, "the pool helper keeps blocks of this size");
 
 static GnStatus allocate_scratch(GnWorkspace* workspace, SUNMemoryHelper helper,
                                  cudaStream_t stream) {

@@ -10,11 +10,6 @@ static bool on_host(SUNMemory memory) {
   return memory->type == SUNMEMTYPE_HOST || memory->type == SUNMEMTYPE_PINNED;
 }
 
-static cudaStream_t stream_of(SUNMemoryHelper helper, void* queue) {
-  if (!queue && helper) queue = helper->queue;
-  return queue ? *(cudaStream_t*)queue : NULL;
-}
-
 static GnStatus copy(SUNMemory to, SUNMemory from, size_t bytes, cudaStream_t stream, bool wait) {
   if (bytes == 0) return gn_ok();
   if (!to || !to->ptr) return gn_failure(SUN_ERR_ARG_CORRUPT, "the destination is NULL");
@@ -31,11 +26,11 @@ static GnStatus copy(SUNMemory to, SUNMemory from, size_t bytes, cudaStream_t st
 SUNErrCode SUNMemoryHelper_Copy_Cuda(SUNMemoryHelper helper, SUNMemory to, SUNMemory from,
                                      size_t bytes, void* queue) {
   return gn_report_status(helper ? helper->sunctx : NULL, __func__,
-                          copy(to, from, bytes, stream_of(helper, queue), true));
+                          copy(to, from, bytes, gn_stream_of_queue(helper, queue), true));
 }
 
 SUNErrCode SUNMemoryHelper_CopyAsync_Cuda(SUNMemoryHelper helper, SUNMemory to, SUNMemory from,
                                           size_t bytes, void* queue) {
   return gn_report_status(helper ? helper->sunctx : NULL, __func__,
-                          copy(to, from, bytes, stream_of(helper, queue), false));
+                          copy(to, from, bytes, gn_stream_of_queue(helper, queue), false));
 }

@@ -6,12 +6,18 @@
 
 #include "base/status.h"
 
+// The struct's tag differs between releases.
+typedef __typeof__(*(SUNMemory)NULL) GnMemory;
+
 // A helper with no operations and no content, or NULL. SUNDIALS's own constructor does not survive
 // a failed malloc.
 SUNMemoryHelper gn_helper_new_empty(SUNContext sunctx);
 
 // Takes another reference to a built-in helper. False for any other kind.
 bool gn_builtin_helper_retain(SUNMemoryHelper helper);
+
+// Whether the helper's device memory is ready only in the order of the stream that asked for it.
+bool gn_helper_is_pooled(SUNMemoryHelper helper);
 
 typedef struct {
   SUNMemoryHelper helper;
@@ -33,6 +39,23 @@ GnStatus gn_helper_copy(SUNMemoryHelper helper, SUNMemory to, SUNMemory from, si
                         cudaStream_t stream);
 
 // Describes an array without owning it.
-static inline struct SUNMemory_ gn_memory_view(void* array, SUNMemoryType type, size_t bytes) {
-  return (struct SUNMemory_){.ptr = array, .type = type, .bytes = bytes, .stride = 1};
+static inline GnMemory gn_memory_view(void* array, SUNMemoryType type, size_t bytes) {
+  GnMemory memory = {.ptr = array, .type = type};
+  (void)bytes;
+#if GNOMON_SUNDIALS_HAS_STATISTICS
+  memory.bytes = bytes;
+#endif
+#if GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES
+  memory.stride = 1;
+#endif
+  return memory;
+}
+
+// The stream that a queue stands for. helper may be NULL.
+static inline cudaStream_t gn_stream_of_queue(SUNMemoryHelper helper, void* queue) {
+  (void)helper;
+#if GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES
+  if (!queue && helper) queue = helper->queue;
+#endif
+  return queue ? *(cudaStream_t*)queue : NULL;
 }

@@ -36,7 +36,9 @@ static void follow_lead(GnCall* call, N_Vector v) {
   call->lead = v;
   call->length = (size_t)content->length;
   call->on_gpu = gn_on_gpu(v);
-  if (call->on_gpu && call->length > 0)
+  if (!call->on_gpu || call->length == 0) return;
+  call->status = gn_enter_device(gn_family(v)->device, &call->previous_device);
+  if (!gn_failed(call->status))
     call->status = gn_policy_launch(call->kind == GN_STREAMING_POLICY ? content->stream_exec_policy
                                                                       : content->reduce_exec_policy,
                                     call->length, &call->launch);
@@ -48,6 +50,8 @@ static GnStatus operand_problem(const GnCall* call, N_Vector v) {
     return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
   if (call->lead && gn_on_gpu(v) != call->on_gpu)
     return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different backend");
+  if (call->lead && gn_family(v)->device != gn_family(call->lead)->device)
+    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different device");
   return gn_array_problem(v, gn_content(v)->device_data);
 }
 
@@ -131,13 +135,19 @@ GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role) {
 
 // ---- The order of the passes
 
+// Bad operands and a reduction under capture are the caller's mistakes, and change nothing.
+static bool spoils_values(const GnCall* call) {
+  if (call->refused || call->status.code == SUN_ERR_ARG_INCOMPATIBLE) return false;
+  return gn_failed(call->status) || gn_failed(call->earlier);
+}
+
 static bool is_needed(const GnCall* call, GnPass pass) {
   const bool has_work = !gn_failed(call->status) && call->length > 0;
   switch (pass) {
   case GN_PASS_JOIN: return has_work && call->any_other_stream;
   case GN_PASS_RUN: return has_work;
   case GN_PASS_FORK: return has_work && call->any_other_stream && leaves_work_behind(call);
-  case GN_PASS_MARK: return !call->refused && (gn_failed(call->status) || gn_failed(call->earlier));
+  case GN_PASS_MARK: return spoils_values(call);
   case GN_PASS_NONE:
   case GN_PASS_CHECK:
   case GN_PASS_DONE: break;
@@ -158,6 +168,11 @@ bool gn_call_next_pass(GnCall* call) {
     return true;
   }
 
+  // Kernels that a failure left unordered must not outlive an operand's stream-ordered memory.
+  if (gn_failed(call->status) && !call->refused && call->any_other_stream &&
+      leaves_work_behind(call))
+    (void)gn_wait_for_stream(call->launch.stream);
+  gn_leave_device(call->previous_device);
   if (call->refused)
     report_refusal(call);
   else if (gn_failed(call->status))

@@ -35,6 +35,7 @@ typedef struct {
   SUNContext sunctx;
   size_t length;
   GnLaunch launch;
+  int previous_device;
   bool on_gpu;
   bool any_managed;
   bool any_given;  // an array that the caller supplied: only those can overlap others in part
@@ -52,7 +53,7 @@ typedef struct {
 } GnCall;
 
 static inline GnCall gn_call(const char* function, GnPolicyRole kind) {
-  return (GnCall){.function = function, .kind = kind};
+  return (GnCall){.function = function, .kind = kind, .previous_device = GN_ONLY_DEVICE};
 }
 
 // Ends one pass and begins the next. False when the call is over and any failure reported.

@@ -39,13 +39,17 @@ GnStatus gn_allocate_arrays(N_Vector v) {
   const size_t bytes = (size_t)length * sizeof(GnReal);
 
   cudaStream_t stream = NULL;
-  GnStatus status = gn_home_stream(v, &stream);
+  int previous = GN_ONLY_DEVICE;
+  GnStatus status = gn_enter_home(v, &stream, &previous);
   if (!gn_failed(status))
     status = gn_helper_alloc(helper, bytes, device_type(v), stream, &private->device.owned);
   if (!gn_failed(status) && !has_one_array(v))
     status = gn_helper_alloc(helper, bytes, SUNMEMTYPE_HOST, stream, &private->host.owned);
+  gn_leave_device(previous);
   if (gn_failed(status)) return status;
 
+  atomic_store_explicit(&private->busy, gn_on_gpu(v) && gn_helper_is_pooled(helper),
+                        memory_order_relaxed);
   private->owned_length = (size_t)length;
   use_on_device(v, private->device.owned->ptr);
   use_on_host(v, (has_one_array(v) ? private->device : private->host).owned->ptr);

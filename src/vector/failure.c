@@ -7,8 +7,10 @@ static SUNErrCode surface_faults(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_vector(v, function);
   if (code != SUN_SUCCESS || !gn_on_gpu(v)) return code;
   cudaStream_t stream = NULL;
-  GnStatus status = gn_home_stream(v, &stream);
+  int previous = GN_ONLY_DEVICE;
+  GnStatus status = gn_enter_home(v, &stream, &previous);
   if (!gn_failed(status)) status = gn_wait_for_stream(stream);
+  gn_leave_device(previous);
   if (gn_failed(status)) gn_family_mark(gn_family(v), status.code);
   return gn_report_status(v->sunctx, function, status);
 }

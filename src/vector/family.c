@@ -2,10 +2,14 @@
 
 #include <stdlib.h>
 
-GnStatus gn_family_new(GnomonBackend backend, SUNMemoryHelper helper, GnFamily** family) {
+GnStatus gn_family_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
+                       GnFamily** family) {
   GnFamily* made = malloc(sizeof *made);
   if (!made) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
-  const GnStatus status = gn_helper_share(helper, &made->helper);
+  made->device = GN_ONLY_DEVICE;
+  GnStatus status = gn_cuda_status(devices > 1 ? cudaGetDevice(&made->device) : cudaSuccess,
+                                   "cannot tell which device is current");
+  if (!gn_failed(status)) status = gn_helper_share(helper, &made->helper);
   if (gn_failed(status)) {
     free(made);
     return status;

@@ -4,20 +4,23 @@
 
 #include <stdatomic.h>
 
+#include "cuda/device.h"
 #include "cuda/workspace.h"
 
 typedef struct {
   atomic_size_t members;
   GnomonBackend backend;  // CUDA or HOST
+  int device;             // or GN_ONLY_DEVICE
   atomic_int failure;     // the mark: the SUNErrCode of the first failure
   GnHelperRef helper;     // for the pool, which may outlive any one member's helper
   GnWorkspacePool pool;
 } GnFamily;
 
-// A family of one member.
-GnStatus gn_family_new(GnomonBackend backend, SUNMemoryHelper helper, GnFamily** family);
+// A family of one member, on the current one of `devices` GPUs.
+GnStatus gn_family_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
+                       GnFamily** family);
 GnFamily* gn_family_join(GnFamily* family);
-// `stream` is the leaving member's, for the helper's sake. family may be NULL.
+// The family's device must be current. `stream` is the leaving member's. family may be NULL.
 void gn_family_leave(GnFamily* family, cudaStream_t stream);
 
 void gn_family_mark(GnFamily* family, SUNErrCode code);

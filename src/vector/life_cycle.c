@@ -2,8 +2,8 @@
 // cleanup path: `destroy` accepts a half-built vector.
 #include <stdlib.h>
 
+#include "base/backend.h"
 #include "policy/bridge.h"
-#include "vector/backend.h"
 #include "vector/vector.h"
 
 typedef struct {
@@ -17,8 +17,11 @@ static void destroy(N_Vector v) {
     // The stream is only passed to the helper: the caller may have destroyed it by now.
     cudaStream_t stream = NULL;
     if (content->stream_exec_policy) (void)gn_home_stream(v, &stream);
+    int previous = GN_ONLY_DEVICE;
+    if (gn_family(v)) (void)gn_enter_device(gn_family(v)->device, &previous);
     gn_free_arrays(v, stream);
     gn_family_leave(gn_family(v), stream);
+    gn_leave_device(previous);
     gn_helper_release((GnHelperRef){content->mem_helper, content->own_helper != SUNFALSE});
     Gnomon_FreePolicy(content->stream_exec_policy);
     Gnomon_FreePolicy(content->reduce_exec_policy);
@@ -72,7 +75,8 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
               (long long)length);
     return NULL;
   }
-  const GnomonBackend backend = gn_choose_backend(sunctx, function);
+  int devices = 0;
+  const GnomonBackend backend = gn_choose_backend(sunctx, function, &devices);
   N_Vector v = backend == GNOMON_BACKEND_UNSET ? NULL : new_shell(function, sunctx);
   if (!v) return NULL;
 
@@ -85,7 +89,7 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
     return finish(v, function, gn_failure(SUN_ERR_MALLOC_FAIL, "cannot make a memory helper"));
   content->own_helper = !helper;
 
-  GnStatus status = gn_family_new(backend, content->mem_helper, &gn_private(v)->family);
+  GnStatus status = gn_family_new(backend, devices, content->mem_helper, &gn_private(v)->family);
   if (!gn_failed(status)) status = copy_policies(v, NULL, NULL);
   return finish(v, function, status);
 }
@@ -161,7 +165,13 @@ N_Vector N_VMakeManaged_Cuda(sunindextype length, sunrealtype* managed_array, SU
 
 N_Vector N_VCloneEmpty_Cuda(N_Vector w) { return new_member(__func__, w); }
 
-N_Vector N_VClone_Cuda(N_Vector w) { return with_own_arrays(__func__, new_member(__func__, w)); }
+N_Vector N_VClone_Cuda(N_Vector w) {
+  N_Vector v = with_own_arrays(__func__, new_member(__func__, w));
+  // N_VCloneVectorArray takes any pending error for a failed clone, and SPGMR then crashes. The
+  // mark will report this one again.
+  if (v && gn_failed(gn_family_failure(gn_family(v)))) gn_clear_last_error(v->sunctx);
+  return v;
+}
 
 void N_VDestroy_Cuda(N_Vector v) {
   if (v && (!v->content || gn_check_vector(v, __func__) == SUN_SUCCESS)) destroy(v);

@@ -40,7 +40,9 @@ void gn_fill_op_table(N_Vector_Ops ops) {
   ops->nvgetarraypointer = N_VGetHostArrayPointer_Cuda;
   ops->nvgetdevicearraypointer = N_VGetDeviceArrayPointer_Cuda;
   ops->nvsetarraypointer = N_VSetHostArrayPointer_Cuda;
+#if GNOMON_SUNDIALS_HAS_DEVICE_SETTER
   ops->nvsetdevicearraypointer = N_VSetDeviceArrayPointer_Cuda;
+#endif
 
   ops->nvlinearsum = N_VLinearSum_Cuda;
   ops->nvconst = N_VConst_Cuda;

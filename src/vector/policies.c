@@ -7,21 +7,29 @@ typedef struct {
   SUNCudaExecPolicy *streaming, *reduction;
 } Policies;
 
-// Work on the new stream must not overtake the vector's kernels on the old one. An event would be
-// cheaper than waiting for the device, but the caller may have destroyed the old stream already.
-static GnStatus finish_before_moving(N_Vector v, cudaStream_t new_stream) {
+static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* busy) {
+  // Waiting would break a capture, and what precedes a graph is for its launcher to order.
+  bool capturing = false;
+  GnStatus status = gn_stream_is_capturing(to, &capturing);
+  if (gn_failed(status) || capturing) return status;
+  if (!from) return gn_order_streams(from, to);
+
+  // Any other stream may have been destroyed by now, so no event can be recorded on it.
+  status = gn_cuda_status(cudaDeviceSynchronize(), "waiting for the vector's old stream failed");
+  if (!gn_failed(status)) atomic_store_explicit(busy, false, memory_order_relaxed);
+  return status;
+}
+
+// Work on the new stream must not overtake the vector's work on the old one.
+static GnStatus prepare_move(N_Vector v, cudaStream_t new_stream) {
   atomic_bool* busy = &gn_private(v)->busy;
   if (!atomic_load_explicit(busy, memory_order_relaxed)) return gn_ok();
   cudaStream_t old_stream = NULL;
-  GnStatus status = gn_home_stream(v, &old_stream);
-  if (gn_failed(status) || old_stream == new_stream) return status;
-
-  // Waiting would break a capture, and what precedes a graph is for its launcher to order.
-  bool capturing = false;
-  status = gn_stream_is_capturing(new_stream, &capturing);
-  if (gn_failed(status) || capturing) return status;
-  status = gn_cuda_status(cudaDeviceSynchronize(), "waiting for the vector's old stream failed");
-  if (!gn_failed(status)) atomic_store_explicit(busy, false, memory_order_relaxed);
+  int previous = GN_ONLY_DEVICE;
+  GnStatus status = gn_enter_home(v, &old_stream, &previous);
+  if (!gn_failed(status) && old_stream != new_stream)
+    status = order_move(old_stream, new_stream, busy);
+  gn_leave_device(previous);
   return status;
 }
 
@@ -32,7 +40,7 @@ static SUNErrCode install(N_Vector v, const char* function, Policies made, GnSta
   GnLaunch launch;
   if (!gn_failed(status)) status = gn_policy_launch(made.reduction, length, &launch);
   if (!gn_failed(status)) status = gn_policy_launch(made.streaming, length, &launch);
-  if (!gn_failed(status)) status = finish_before_moving(v, launch.stream);
+  if (!gn_failed(status)) status = prepare_move(v, launch.stream);
 
   Policies unused = made;
   if (!gn_failed(status)) {

@@ -11,7 +11,7 @@ typedef enum { TO_DEVICE, FROM_DEVICE } Direction;
 static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t first, size_t count) {
   if (count == 0) return gn_ok();
   const size_t bytes = count * sizeof(GnReal);
-  struct SUNMemory_ part =
+  GnMemory part =
       gn_memory_view(gn_device_array(v) + first, gn_content(v)->device_data->type, bytes);
   // The whole array goes to the helper as the SUNMemory that the helper made.
   SUNMemory device = first == 0 ? gn_content(v)->device_data : &part;
@@ -23,11 +23,13 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
   }
 
   cudaStream_t stream = NULL;
-  GnStatus status = gn_home_stream(v, &stream);
+  int previous = GN_ONLY_DEVICE;
+  GnStatus status = gn_enter_home(v, &stream, &previous);
   if (!gn_failed(status))
     status = to->ptr == from->ptr
                  ? gn_wait_for_stream(stream)
                  : gn_helper_copy(gn_content(v)->mem_helper, to, from, bytes, stream);
+  gn_leave_device(previous);
   if (gn_failed(status))
     gn_family_mark(gn_family(v), status.code);
   else
@@ -88,7 +90,7 @@ static SUNErrCode copy_buffer(N_Vector v, const char* function, Direction direct
   if (code != SUN_SUCCESS) return code;
   if (length_of(v) == 0) return conclude(v, function, gn_ok());
   if (!buffer) return gn_report(v->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL");
-  struct SUNMemory_ host = gn_memory_view(buffer, SUNMEMTYPE_HOST, length_of(v) * sizeof(GnReal));
+  GnMemory host = gn_memory_view(buffer, SUNMEMTYPE_HOST, length_of(v) * sizeof(GnReal));
   return conclude(v, function, copy(v, direction, &host, 0, length_of(v)));
 }
 
@@ -107,12 +109,12 @@ static void print(N_Vector v, const char* function, FILE* file) {
   if (check_device_array(v, function) != SUN_SUCCESS) return;
   GnStatus status = file ? gn_ok() : gn_failure(SUN_ERR_ARG_CORRUPT, "the file is NULL");
   GnReal values[CHUNK];
-  struct SUNMemory_ host = gn_memory_view(values, SUNMEMTYPE_HOST, sizeof values);
+  GnMemory host = gn_memory_view(values, SUNMEMTYPE_HOST, sizeof values);
   for (size_t first = 0; first < length_of(v) && !gn_failed(status); first += CHUNK) {
     const size_t count = gn_min_size(CHUNK, length_of(v) - first);
     status = copy(v, FROM_DEVICE, &host, first, count);
     for (size_t i = 0; i < count && !gn_failed(status); i++)
-      if (fprintf(file, SUN_FORMAT_E "\n", (double)values[i]) < 0)
+      if (fprintf(file, GNOMON_PRINT_FORMAT "\n", (double)values[i]) < 0)
         status = gn_failure(SUN_ERR_OP_FAIL, "cannot write to the file");
   }
   conclude(v, function, status);

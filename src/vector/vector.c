@@ -26,6 +26,11 @@ GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream) {
   return gn_policy_stream(gn_content(v)->stream_exec_policy, stream);
 }
 
+GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous) {
+  const GnStatus status = gn_enter_device(gn_family(v)->device, previous);
+  return gn_failed(status) ? status : gn_home_stream(v, stream);
+}
+
 N_Vector_ID N_VGetVectorID_Cuda(N_Vector v) {
   (void)v;
   return SUNDIALS_NVEC_CUDA;

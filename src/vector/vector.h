@@ -9,9 +9,9 @@
 
 // One of a vector's two arrays: content->host_data or content->device_data points into this.
 typedef struct {
-  SUNMemory owned;         // allocated for the vector, and kept until it is destroyed; or NULL
-  struct SUNMemory_ view;  // any other array in use
-  bool given;              // whether the caller supplied the array in use
+  SUNMemory owned;  // allocated for the vector, and kept until it is destroyed; or NULL
+  GnMemory view;    // any other array in use
+  bool given;       // whether the caller supplied the array in use
 } GnArray;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
   bool managed;
-  atomic_bool busy;  // kernels that use the vector may be unfinished
+  atomic_bool busy;  // work on the vector may be unfinished
 } GnPrivate;
 
 static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
@@ -57,6 +57,10 @@ static inline SUNErrCode gn_check_vector(N_Vector v, const char* function) {
 
 // The stream of v's streaming policy. All work on v is ordered before later work on this stream.
 GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream);
+
+// For work on one vector: finds that stream and makes v's device current.
+// gn_leave_device(*previous) must follow, whatever the outcome.
+GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous);
 
 // ---- arrays.c
 

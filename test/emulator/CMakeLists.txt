@@ -9,18 +9,21 @@ if(GNOMON_TEST_SANITIZERS)
 endif()
 
 # The runtime is left uninstrumented, for speed and because it switches stacks.
-add_library(gnomon_emulator STATIC device.cpp fiber.cpp grid.cpp memory.cpp streams.cpp)
+add_library(gnomon_emulator STATIC
+  device.cpp fiber.cpp grid.cpp host_allocations.cpp memory.cpp streams.cpp)
+target_link_options(gnomon_emulator INTERFACE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=_Znwm)
 gnomon_set_compiler_options(gnomon_emulator)
 target_include_directories(gnomon_emulator SYSTEM BEFORE INTERFACE include)
 target_include_directories(gnomon_emulator BEFORE PRIVATE include)
-target_link_libraries(gnomon_emulator PRIVATE SUNDIALS::core Threads::Threads)
+target_link_libraries(gnomon_emulator PRIVATE ${gnomon_sundials_core} Threads::Threads)
 
-# Has the host compiler take a target's .cu files as C++.
+# Has the host compiler take these .cu files as C++. ThreadSanitizer cannot follow their fibers.
 function(gnomon_emulate_kernels)
   set(kernels ${ARGN})
   list(FILTER kernels INCLUDE REGEX "\\.cu$")
   set_source_files_properties(${kernels} PROPERTIES
-    LANGUAGE CXX COMPILE_OPTIONS "-Wno-unknown-pragmas")
+    LANGUAGE CXX COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-sanitize=thread")
 endfunction()
 
 add_library(gnomon_emulated STATIC ${gnomon_sources})
@@ -30,4 +33,4 @@ target_include_directories(gnomon_emulated INTERFACE "${PROJECT_SOURCE_DIR}/incl
 target_compile_definitions(gnomon_emulated INTERFACE GNOMON_EMULATED)
 target_compile_options(gnomon_emulated PUBLIC -O1 -g ${sanitize})
 target_link_options(gnomon_emulated PUBLIC ${sanitize})
-target_link_libraries(gnomon_emulated PUBLIC gnomon_emulator SUNDIALS::core)
+target_link_libraries(gnomon_emulated PUBLIC gnomon_emulator ${gnomon_sundials_core})

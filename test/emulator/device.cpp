@@ -1,11 +1,20 @@
 // The device's settings, errors and injected failures.
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 #include <utility>
 
 #include "runtime.hpp"
 
+extern "C" {
+__attribute__((weak)) void AnnotateIgnoreWritesBegin(const char* file, int line);
+__attribute__((weak)) void AnnotateIgnoreWritesEnd(const char* file, int line);
+}
+
 namespace {
+
+std::atomic_flag locked = ATOMIC_FLAG_INIT;
 
 EmulatorState initial_state() noexcept {
   EmulatorState state = {};
@@ -27,11 +36,25 @@ void die(const char* message) {
   std::abort();
 }
 
-bool happens_to_fail(EmulatedKind kind) { return ++current.count[kind] == current.fail_at[kind]; }
+bool happens_to_fail(EmulatedKind kind) {
+  return __atomic_add_fetch(&current.count[kind], 1, __ATOMIC_RELAXED) == current.fail_at[kind];
+}
 
-std::mutex& runtime_lock() {
-  static std::mutex lock;
-  return lock;
+// ThreadSanitizer is told to ignore what happens inside, and cannot see this lock. A mutex would
+// order the callers' threads at every CUDA call, and so hide their races.
+RuntimeLock::RuntimeLock() {
+  while (locked.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
+  if (AnnotateIgnoreWritesBegin != nullptr) AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+}
+
+RuntimeLock::~RuntimeLock() {
+  if (AnnotateIgnoreWritesEnd != nullptr) AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+  locked.clear(std::memory_order_release);
+}
+
+int& current_device() {
+  thread_local int device = 0;
+  return device;
 }
 
 cudaError_t& last_error() {
@@ -51,7 +74,9 @@ using emulator::api_call;
 EmulatorState* emulator_state() { return &current; }
 
 void emulator_reset() {
+  const emulator::RuntimeLock lock;
   emulator::finish_all();
+  emulator::current_device() = 0;
   emulator::device_fault() = emulator::last_error() = cudaSuccess;
   const size_t live = current.live_allocations;
   current = initial_state();
@@ -72,6 +97,7 @@ const char* cudaGetErrorName(cudaError_t error) {
     NAME(cudaErrorCudartUnloading)
     NAME(cudaErrorInvalidConfiguration)
     NAME(cudaErrorNoDevice)
+    NAME(cudaErrorInvalidDevice)
     NAME(cudaErrorNotReady)
     NAME(cudaErrorIllegalAddress)
     NAME(cudaErrorLaunchOutOfResources)
@@ -100,7 +126,18 @@ cudaError_t cudaGetDeviceCount(int* count) {
   return current.devices > 0 ? cudaSuccess : emulator::last_error() = cudaErrorNoDevice;
 }
 
-cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
+// These two work after a fault, as in CUDA.
+cudaError_t cudaGetDevice(int* device) {
+  *device = emulator::current_device();
+  return current.devices > 0 ? cudaSuccess : emulator::last_error() = cudaErrorNoDevice;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  if (device < 0 || device >= current.devices)
+    return emulator::last_error() = cudaErrorInvalidDevice;
+  emulator::current_device() = device;
+  return cudaSuccess;
+}
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {
   return answer(value, static_cast<int>(current.concurrent_managed_access));

@@ -135,8 +135,9 @@ void run_grid(const cudaLaunchConfig_t& config, const Work& thread) {
   gridDim = config.gridDim;
   blockDim = config.blockDim;
   limit_shared_memory(config.dynamicSmemBytes);
-  for (const unsigned block : shuffled(gridDim.x * gridDim.y, random)) {
-    blockIdx = dim3(block % gridDim.x, block / gridDim.x, 0);
+  const unsigned along_x = state.block_count != 0 ? state.block_count : gridDim.x;
+  for (const unsigned block : shuffled(along_x * gridDim.y, random)) {
+    blockIdx = dim3(state.first_block + block % along_x, block / along_x, 0);
     run_block(config.dynamicSmemBytes, random);
   }
 }
@@ -152,6 +153,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, Work thread) {
     state.threads = config.blockDim.x;
     state.shared_bytes = config.dynamicSmemBytes;
     state.stream = config.stream;
+    state.device = current_device();
     enqueue(config.stream, [config, body = std::move(thread)] { run_grid(config, body); });
     return cudaSuccess;
   });

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "runtime.hpp"
@@ -39,21 +40,27 @@ cudaError_t allocate(void** array, size_t bytes, Space space) {
     std::memset(*array, 0xff, bytes);  // NaNs, so that reading what was never written shows
     allocations()[static_cast<const char*>(*array)] = {bytes, space};
     emulator_state()->live_allocations++;
+    emulator_state()->allocation_device = current_device();
     return cudaSuccess;
   });
 }
 
-// Works after a fault too, as a real process gets its memory back in the end.
-cudaError_t release(void* array, bool pinned) {
-  const std::lock_guard<std::mutex> lock(runtime_lock());
+// In the order of `stream` if there is one. Works after a fault too, as a real process gets its
+// memory back in the end.
+cudaError_t release(void* array, bool pinned, const cudaStream_t* stream = nullptr) {
+  const RuntimeLock lock;
   if (array == nullptr) return cudaSuccess;
   const auto found = allocations().find(static_cast<const char*>(array));
   if (found == allocations().end() || (found->second.space == Space::kPinned) != pinned)
     die("freeing memory that was not allocated that way");
-  finish_all();
+  if (stream == nullptr) {
+    emulator_state()->device_stalls++;
+    finish_all();
+  }
   allocations().erase(found);
   emulator_state()->live_allocations--;
-  std::free(array);
+  const std::shared_ptr<void> doomed(array, std::free);
+  if (stream != nullptr) enqueue(*stream, [doomed] {});
   return device_fault();
 }
 
@@ -108,6 +115,39 @@ cudaError_t cudaHostGetDevicePointer(void** mapped, void* pinned, unsigned /*fla
 cudaError_t cudaFree(void* array) { return emulator::release(array, false); }
 
 cudaError_t cudaFreeHost(void* array) { return emulator::release(array, true); }
+
+// The memory holds NaNs again when the stream gets there, which spoils any use ahead of it.
+cudaError_t cudaMallocAsync(void** array, size_t bytes, cudaStream_t stream) {
+  const cudaError_t error = cudaMalloc(array, bytes);
+  if (error != cudaSuccess) return error;
+  return emulator::api_call([&] {
+    emulator::enqueue(stream, [fresh = *array, bytes] { std::memset(fresh, 0xff, bytes); });
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaFreeAsync(void* array, cudaStream_t stream) {
+  return emulator::release(array, false, &stream);
+}
+
+// A pool is just its release threshold.
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int /*device*/) {
+  static uint64_t threshold;
+  *pool = reinterpret_cast<cudaMemPool_t>(&threshold);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
+                                    void* value) {
+  std::memcpy(value, pool, sizeof(uint64_t));
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
+                                    void* value) {
+  std::memcpy(pool, value, sizeof(uint64_t));
+  return cudaSuccess;
+}
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/) {
   return emulator::copy(to, from, bytes, nullptr, false);

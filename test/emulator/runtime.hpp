@@ -3,8 +3,6 @@
 
 #include <emulator.h>
 
-#include <mutex>
-
 namespace emulator {
 
 // For a misuse that would be undefined on a real device.
@@ -13,14 +11,26 @@ namespace emulator {
 // Counts one, and says whether this is the one to fail.
 bool happens_to_fail(EmulatedKind kind);
 
-std::mutex& runtime_lock();
+// Lets one thread at a time into the emulator.
+class RuntimeLock {
+ public:
+  RuntimeLock();
+  ~RuntimeLock();
+  RuntimeLock(const RuntimeLock&) = delete;
+  RuntimeLock& operator=(const RuntimeLock&) = delete;
+
+ private:
+  OwnAllocations own_;
+};
+
+int& current_device();
 cudaError_t& last_error();
 cudaError_t& device_fault();
 
 // The frame of a runtime function that needs a working device.
 template <typename Body>
 cudaError_t api_call(Body body) {
-  const std::lock_guard<std::mutex> lock(runtime_lock());
+  const RuntimeLock lock;
   cudaError_t error = emulator_state()->devices == 0 ? cudaErrorNoDevice : device_fault();
   if (error == cudaSuccess) error = body();
   if (device_fault() != cudaSuccess) error = device_fault();

@@ -42,10 +42,11 @@ struct Stream {
   std::unique_ptr<CUgraph_st> capture;
 };
 
-// By handle; the legacy stream's is NULL.
-std::map<cudaStream_t, std::shared_ptr<Stream>>& streams() {
-  static std::map<cudaStream_t, std::shared_ptr<Stream>> all = {
-      {nullptr, std::make_shared<Stream>()}};
+// By device and handle; a legacy stream's handle is NULL.
+std::map<std::pair<int, cudaStream_t>, std::shared_ptr<Stream>>& streams() {
+  static std::map<std::pair<int, cudaStream_t>, std::shared_ptr<Stream>> all;
+  std::shared_ptr<Stream>& legacy = all[{current_device(), nullptr}];
+  if (!legacy) legacy = std::make_shared<Stream>();
   return all;
 }
 
@@ -55,8 +56,9 @@ std::map<cudaEvent_t, std::unique_ptr<std::vector<Position>>>& events() {
 }
 
 Stream& stream_of(cudaStream_t handle) {
-  const auto found = streams().find(handle);
-  if (found == streams().end() || found->second->destroyed) die("use of a destroyed stream");
+  const auto found = streams().find({current_device(), handle});
+  if (found == streams().end()) die("use of another device's stream");
+  if (found->second->destroyed) die("use of a destroyed stream");
   return *found->second;
 }
 
@@ -64,7 +66,9 @@ Stream& stream_of(cudaStream_t handle) {
 std::vector<Position> unfinished_before(cudaStream_t handle) {
   const bool blocking = stream_of(handle).blocking;
   std::vector<Position> positions;
-  for (const auto& [other_handle, other] : streams()) {
+  for (const auto& [key, other] : streams()) {
+    const auto [device, other_handle] = key;
+    if (device != current_device()) continue;
     const bool implied =
         blocking && other->blocking && (handle == nullptr || other_handle == nullptr);
     if ((other_handle == handle || implied) && !other->queue.empty())
@@ -110,7 +114,7 @@ cudaError_t finish(cudaStream_t stream) {
 }
 
 void finish_all() {
-  for (const auto& [handle, stream] : streams())
+  for (const auto& [key, stream] : streams())
     run_until({stream, stream->done + stream->queue.size()});
 }
 
@@ -124,17 +128,16 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     const auto made = std::make_shared<emulator::Stream>();
     made->blocking = flags != cudaStreamNonBlocking;
     *stream = reinterpret_cast<cudaStream_t>(made.get());
-    emulator::streams()[*stream] = made;
+    emulator::streams()[{emulator::current_device(), *stream}] = made;
     return cudaSuccess;
   });
 }
 
 // The stream stays on the books, so that its work can finish and a later use be caught.
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api_call([&] {
-    stream_of(stream).destroyed = true;
-    return cudaSuccess;
-  });
+  const emulator::RuntimeLock lock;
+  stream_of(stream).destroyed = true;
+  return cudaSuccess;
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
@@ -154,8 +157,9 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 
 cudaError_t cudaDeviceSynchronize() {
   return api_call([] {
-    for (const auto& [handle, stream] : emulator::streams())
+    for (const auto& [key, stream] : emulator::streams())
       if (stream->capture) return cudaErrorStreamCaptureUnsupported;
+    emulator_state()->device_stalls++;
     emulator::finish_all();
     return emulator::count_synchronize();
   });
@@ -189,7 +193,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  const std::lock_guard<std::mutex> lock(emulator::runtime_lock());
+  const emulator::RuntimeLock lock;
   emulator_state()->live_allocations -= emulator::events().erase(event);
   return cudaSuccess;
 }

@@ -4,7 +4,7 @@
 configure_file(headers.cpp headers.cu COPYONLY)
 add_library(headers_compile OBJECT headers.c headers.cpp "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
 gnomon_set_compiler_options(headers_compile)
-set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 11)
+set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 14)
 target_link_libraries(headers_compile PRIVATE Gnomon::nveccuda)
 
 add_labelled_test(package exports host "${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh"
@@ -22,3 +22,9 @@ add_labelled_test(package outside_project host "${CMAKE_CTEST_COMMAND}"
   --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error)
 set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(package.outside_project PROPERTIES FIXTURES_REQUIRED installed)
+
+add_labelled_test(package extended_precision_is_refused host "${CMAKE_COMMAND}"
+  -S "${PROJECT_SOURCE_DIR}/cmake/locate_sundials" -B "${CMAKE_CURRENT_BINARY_DIR}/extended"
+  "-DSUNDIALS_DIR=${SUNDIALS_DIR}" -DCMAKE_C_FLAGS=-DSUNDIALS_EXTENDED_PRECISION)
+set_tests_properties(package.extended_precision_is_refused PROPERTIES
+  PASS_REGULAR_EXPRESSION "CMake Error.*extended[ \n]+precision")

@@ -41,6 +41,7 @@ TEST(an_unknown_name_is_refused_and_cannot_act_as_a_format) {
 TEST(the_function_overrides_the_environment) {
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_HOST));
   CHECK(Gnomon_SetBackend((GnomonBackend)7) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_PRINTED("unknown backend 7");
   CHECK(backend_with("cuda", 1) == GNOMON_BACKEND_HOST);
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_CUDA));
   CHECK(backend_with("host", 0) == GNOMON_BACKEND_UNSET);
@@ -58,4 +59,23 @@ TEST(a_clone_keeps_its_backend_and_backends_do_not_mix) {
   CHECK(isnan(N_VDotProd(gpu, host)));
   CHECK_REPORT("the second input is on a different backend");
   DESTROY(gpu, host, clone);
+}
+
+// The linker sends the library's question here (--wrap).
+static int minor_offset;
+int __wrap_SUNDIALSGetVersionNumber(int* major, int* minor, int* patch, char* label, int bytes);
+int __wrap_SUNDIALSGetVersionNumber(int* major, int* minor, int* patch, char* label, int bytes) {
+  *major = SUNDIALS_VERSION_MAJOR;
+  *minor = SUNDIALS_VERSION_MINOR + minor_offset;
+  *patch = 77;
+  return snprintf(label, (size_t)bytes, "test") < 0;
+}
+
+TEST(another_minor_release_of_sundials_is_refused_by_name) {
+  minor_offset = 1;
+  CHECK(!N_VNew_Cuda(3, sunctx));
+  CHECK_PRINTED("N_VNew_Cuda: Gnomon was built for SUNDIALS " SUNDIALS_VERSION ", but SUNDIALS");
+  CHECK(!SUNMemoryHelper_Cuda(sunctx));
+  CHECK_PRINTED(".77 is loaded");
+  minor_offset = 0;
 }

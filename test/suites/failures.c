@@ -96,3 +96,14 @@ TEST(a_constructor_without_memory_returns_null) {
   CHECK(!N_VNew_Cuda(9, sunctx));
   CHECK_REPORT("N_VNew_Cuda: the memory helper could not allocate device memory");
 }
+
+TEST(a_marked_vector_can_still_be_cloned_into_an_array) {
+  N_Vector x = new_ramp(9, 1, 0);
+  fail_next(EMULATED_LAUNCH);
+  N_VConst(2, x);
+  N_Vector* clones = N_VCloneVectorArray(2, x);
+  CHECK(clones && isnan(N_VMin(clones[1])));
+  CHECK_REPORT("cannot be trusted");
+  N_VDestroyVectorArray(clones, 2);
+  DESTROY(x);
+}

@@ -124,7 +124,7 @@ TEST(any_of_its_allocations_may_fail) {
     books.requests = 0;
     describe_case("request %d fails", ++books.failing_request);
     N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
-    N_Vector y = x ? N_VClone(x) : NULL;
+    N_Vector y = x ? N_VClone_Cuda(x) : NULL;
     const Real norm = y ? N_VL1Norm(fill_ramp(y, 1, 0)) : (Real)NAN;
     if (books.requests >= books.failing_request) {
       CHECK(isnan(norm));

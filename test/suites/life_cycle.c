@@ -143,6 +143,9 @@ TEST(constructors_refuse_bad_arguments) {
   CHECK_REPORT("is NULL");
   CHECK(!N_VNewWithMemHelp_Cuda(N, SUNFALSE, NULL, sunctx));
   CHECK_REPORT("the memory helper is NULL");
-  CHECK(!N_VNew_Cuda(N, NULL) && !N_VClone_Cuda(NULL) && !N_VCloneEmpty_Cuda(NULL));
+  CHECK(!N_VNew_Cuda(N, NULL));
+  CHECK_PRINTED("N_VNew_Cuda: the SUNContext is NULL");
+  CHECK(!N_VClone_Cuda(NULL) && !N_VCloneEmpty_Cuda(NULL));
+  CHECK_PRINTED("N_VCloneEmpty_Cuda: the vector is NULL");
   N_VDestroy_Cuda(NULL);
 }

@@ -1,5 +1,5 @@
 // The built-in helper. Without a device, only host memory is asked of it.
-#include <stdint.h>
+#include <stdlib.h>
 
 #include "support/vectors.h"
 
@@ -10,7 +10,10 @@ static SUNMemoryType last_type(void) { return on_gpu() ? SUNMEMTYPE_UVM : SUNMEM
 static SUNMemory allocate(SUNMemoryHelper helper, size_t bytes, SUNMemoryType type) {
   SUNMemory memory = NULL;
   CHECK_OK(SUNMemoryHelper_Alloc(helper, &memory, bytes, type, NULL));
-  CHECK(memory->type == type && memory->own && memory->bytes == bytes);
+  CHECK(memory->type == type && memory->own);
+#if GNOMON_SUNDIALS_HAS_STATISTICS
+  CHECK(memory->bytes == bytes);
+#endif
   return memory;
 }
 
@@ -41,7 +44,11 @@ TEST(statistics_are_kept_for_each_type) {
     SUNMemory large = allocate(helper, 100, type);
     SUNMemory empty = allocate(helper, 0, type);
     SUNMemory small = allocate(helper, 20, type);
-    CHECK_OK(SUNMemoryHelper_Dealloc(helper, SUNMemoryHelper_Alias(helper, small), NULL));
+    SUNMemory alias = calloc(1, sizeof *alias);
+    CHECK(alias);
+    alias->ptr = small->ptr;
+    alias->type = type;
+    CHECK_OK(SUNMemoryHelper_Dealloc(helper, alias, NULL));
     CHECK_OK(SUNMemoryHelper_Dealloc(helper, large, NULL));
     const Statistics seen = statistics_of(helper, type);
     CHECK(seen.allocations == 3 && seen.deallocations == 1);
@@ -71,6 +78,7 @@ TEST(the_statistics_of_a_vector_and_its_clones_add_up) {
   DESTROY(z);
 }
 
+#if GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES
 TEST(a_stride_is_recorded) {
   SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
   SUNMemory memory = NULL;
@@ -79,6 +87,7 @@ TEST(a_stride_is_recorded) {
   CHECK_OK(SUNMemoryHelper_Dealloc(helper, memory, NULL));
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
+#endif
 
 TEST(bad_requests_are_reported) {
   SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
@@ -93,5 +102,6 @@ TEST(bad_requests_are_reported) {
     CHECK_REPORT("cannot allocate device memory (cudaErrorMemoryAllocation");
   }
   CHECK(!memory && !SUNMemoryHelper_Cuda(NULL));
+  CHECK_PRINTED("the SUNContext is NULL");
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }

@@ -106,8 +106,10 @@ TEST(the_table_describes_a_local_cuda_vector) {
   x->ops->nvspace(x, &reals, &integers);
   CHECK(reals == 17 && integers == 2);
   CHECK(N_VGetVectorID(x) == SUNDIALS_NVEC_CUDA);
-  CHECK(N_VGetLength(x) == 17 && N_VGetLocalLength(x) == 17);
+  CHECK(N_VGetLength(x) == 17 && x->ops->nvgetlocallength(x) == 17);
   CHECK(!x->ops->nvgetcommunicator && !x->ops->nvdotprodmultiallreduce);
+#if GNOMON_SUNDIALS_HAS_DEVICE_SETTER
   CHECK(x->ops->nvsetdevicearraypointer == N_VSetDeviceArrayPointer_Cuda);
+#endif
   DESTROY(x);
 }

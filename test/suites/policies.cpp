@@ -158,7 +158,7 @@ TEST(no_exception_gets_out) {
   N_Vector x = N_VNew_Cuda(10, sunctx);
   CHECK_OK(N_VSetKernelExecPolicy_Cuda(x, nullptr, &policy));
   habits.throws = true;
-  CHECK(N_VClone(x) == nullptr);
+  CHECK(N_VClone_Cuda(x) == nullptr);
   CHECK_REPORT("N_VClone_Cuda: an execution policy threw an exception");
   CHECK(N_VSetKernelExecPolicy_Cuda(x, nullptr, &policy) == SUN_ERR_USER_FCN_FAIL);
   CHECK_REPORT("threw");

@@ -2,13 +2,6 @@
 #include "support/pool.h"
 #include "support/vectors.h"
 
-static Pool* new_host_pool(size_t count, size_t length) {
-  CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_HOST));
-  Pool* pool = new_pool(count, length, OWNED, &policies[0]);
-  CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_UNSET));
-  return pool;
-}
-
 // The operations from `first` to `last`, on the GPU as given and on the host executor.
 static void compare(Operation first, Operation last, size_t length, Layout layout,
                     const Policy* policy, Flavour flavour) {

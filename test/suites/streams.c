@@ -2,6 +2,7 @@
 // or event leaves stale values.
 #include <math.h>
 
+#include "support/pool.h"
 #include "support/vectors.h"
 
 enum { N = 5000 };
@@ -105,10 +106,12 @@ TEST(a_helper_copies_on_its_queue_or_else_its_default) {
   CHECK_OK(cudaStreamSynchronize(stream));
   CHECK(*first == 1);
 
+#if GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES
   N_VConst(2, x);
   CHECK_OK(SUNMemoryHelper_SetDefaultQueue(helper, &stream));
   CHECK_OK(SUNMemoryHelper_Copy(helper, pinned, device, sizeof(Real), NULL));
   CHECK(*first == 2);
+#endif
 
   CHECK_OK(SUNMemoryHelper_Dealloc(helper, pinned, NULL));
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
@@ -116,28 +119,79 @@ TEST(a_helper_copies_on_its_queue_or_else_its_default) {
   CHECK_OK(cudaStreamDestroy(stream));
 }
 
-TEST(writing_operations_can_be_captured_and_a_reduction_is_refused) {
+// Ends the stream's capture.
+static void replay_twice(cudaStream_t stream) {
+  cudaGraph_t graph = NULL;
+  cudaGraphExec_t runnable = NULL;
+  CHECK_OK(cudaStreamEndCapture(stream, &graph));
+  CHECK_OK(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+  for (int launch = 0; launch < 2; launch++) CHECK_OK(cudaGraphLaunch(runnable, stream));
+  CHECK_OK(cudaGraphExecDestroy(runnable));
+  CHECK_OK(cudaGraphDestroy(graph));
+}
+
+TEST(a_reduction_under_capture_is_refused_and_does_no_harm) {
   cudaStream_t stream = new_stream();
   N_Vector v[] = {new_on(stream, 1), new_on(stream, 0)};
   Real c[] = {2, 1};
-  cudaGraph_t graph = NULL;
-  cudaGraphExec_t runnable = NULL;
-
   CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   N_VAddConst(v[1], 1, v[1]);
   CHECK(isnan(N_VMaxNorm(v[0])));
   CHECK_REPORT("N_VMaxNorm_Cuda: a reduction cannot be captured");
   CHECK_OK(N_VLinearCombination(2, c, v, v[0]));
-  CHECK_OK(cudaStreamEndCapture(stream, &graph));
-  c[0] = 99;
-  CHECK_OK(Gnomon_ClearFailure(v[0]));
-  CHECK(last_of(v[0]) == 1);
-
-  CHECK_OK(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
-  for (int launch = 0; launch < 2; launch++) CHECK_OK(cudaGraphLaunch(runnable, stream));
+  c[0] = 99;  // the call has kept its own copy
+  replay_twice(stream);
   CHECK(N_VMaxNorm(v[0]) == 8);
-  CHECK_OK(cudaGraphExecDestroy(runnable));
-  CHECK_OK(cudaGraphDestroy(graph));
   DESTROY(v[0], v[1]);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(pool_memory_is_ready_on_the_stream_that_a_vector_moves_to) {
+  cudaStream_t streams[] = {new_stream(), new_stream()};
+  SUNMemoryHelper first = Gnomon_NewPoolHelper(0, sunctx);
+  SUNMemoryHelper helper = SUNMemoryHelper_Clone(first);
+  N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
+  CHECK_OK(Gnomon_SetStream(x, streams[0]));
+  N_VConst(1, x);
+  CHECK(last_of(x) == 1 && holds_ramp(x, 1, 0));
+  N_Vector y = N_VClone(x);
+  CHECK_OK(Gnomon_SetStream(y, streams[1]));
+  N_VConst(2, y);
+  CHECK(last_of(y) == 2 && holds_ramp(y, 2, 0));
+  DESTROY(x, y);
+  CHECK(SUNMemoryHelper_Destroy(first) == 0 && SUNMemoryHelper_Destroy(helper) == 0);
+  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
+}
+
+TEST(the_pool_helper_only_ever_raises_what_the_pool_keeps) {
+  int device = 0;
+  cudaMemPool_t pool = NULL;
+  uint64_t kept = 0;
+  CHECK(cudaGetDevice(&device) == 0 && cudaDeviceGetMemPool(&pool, device) == 0);
+  CHECK_OK(SUNMemoryHelper_Destroy(Gnomon_NewPoolHelper(5000, sunctx)));
+  CHECK_OK(SUNMemoryHelper_Destroy(Gnomon_NewPoolHelper(100, sunctx)));
+  CHECK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept) == 0 && kept == 5000);
+}
+
+TEST(every_writing_operation_can_be_captured) {
+  cudaStream_t stream = new_stream();
+  Pool* captured = new_pool(5, 300, OWNED, &policies[0]);
+  Pool* direct = new_pool(5, 300, OWNED, &policies[0]);
+  for (size_t k = 0; k < captured->count; k++)
+    CHECK_OK(Gnomon_SetStream(captured->vectors[k], stream));
+  for (Operation operation = 0; operation < OPERATIONS; operation++) {
+    const Call call = plan_call(operation, 3, 2, AT_RANDOM);
+    if (call.results > 0) continue;
+    describe_case("%s", name_of(operation));
+    fill_at_random(direct, ORDINARY);
+    copy_pool(direct, captured);
+    CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    CHECK_OK(perform(&call, captured->vectors, NULL));
+    replay_twice(stream);
+    for (int launch = 0; launch < 2; launch++) CHECK_OK(perform(&call, direct->vectors, NULL));
+    check_same_values(captured, direct);
+  }
+  free_pool(captured);
+  free_pool(direct);
   CHECK_OK(cudaStreamDestroy(stream));
 }

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE  // for fopencookie
 #include "support/harness.h"
 
 #include <stdarg.h>
@@ -20,7 +21,7 @@ static Test tests[MAX_TESTS];
 static size_t test_count;
 static const char* running = "start-up";
 static char row[256];
-static char reports[4096];
+static char reports[16384];
 static uint64_t seed = 1;
 static _Thread_local uint64_t draws;
 
@@ -47,26 +48,64 @@ void describe_case(const char* format, ...) {
   va_end(arguments);
 }
 
+static void record(const char* text, size_t bytes) {
+  const size_t used = strlen(reports);
+  (void)snprintf(reports + used, sizeof reports - used, "%.*s", (int)bytes, text);
+}
+
+static ssize_t record_printed(void* cookie, const char* text, size_t bytes) {
+  (void)cookie;
+  record(text, bytes);
+  return (ssize_t)bytes;
+}
+
+#if GNOMON_SUNDIALS_HAS_HANDLERS
 static void record_report(int line, const char* function, const char* file, const char* message,
                           SUNErrCode code, void* data, SUNContext context) {
   (void)line, (void)file, (void)code, (void)data, (void)context;
-  const size_t used = strlen(reports);
-  (void)snprintf(reports + used, sizeof reports - used, "%s: %s\n", function,
-                 message ? message : "");
+  const char* parts[] = {function, ": ", message ? message : "", "\n"};
+  for (size_t k = 0; k < COUNT_OF(parts); k++) record(parts[k], strlen(parts[k]));
+}
+#endif
+
+SUNContext new_context(void) {
+  SUNContext context = NULL;
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  CHECK_OK(SUNContext_Create(SUN_COMM_NULL, &context));
+  CHECK_OK(SUNContext_ClearErrHandlers(context));
+  CHECK_OK(SUNContext_PushErrHandler(context, record_report, NULL));
+#else
+  CHECK_OK(SUNContext_Create(NULL, &context));
+#endif
+  return context;
 }
 
 bool take_reports(void) {
   const bool any = reports[0] != '\0';
   reports[0] = '\0';
+#if GNOMON_SUNDIALS_HAS_HANDLERS
   (void)SUNContext_GetLastError(sunctx);
+#endif
   return any;
 }
 
-void check_report(const char* file, int line, const char* text) {
+static void check_recorded(const char* file, int line, const char* text, bool printed) {
   if (!strstr(reports, text)) fail(file, line, "expected a report with \"%s\"", text);
-  if (SUNContext_PeekLastError(sunctx) == SUN_SUCCESS)
-    fail(file, line, "the context's last error was not set");
+  if (printed != (strstr(reports, "[ERROR][gnomon]") != NULL))
+    fail(file, line, "the report %s to standard error", printed ? "did not go" : "went");
   take_reports();
+}
+
+void check_report(const char* file, int line, const char* text) {
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  if (SUNContext_PeekLastError(sunctx) == SUN_SUCCESS)
+    fail(file, line, "expected \"%s\", but the context's last error is not set", text);
+#endif
+  check_recorded(file, line, text, !GNOMON_SUNDIALS_HAS_HANDLERS);
+}
+
+void check_printed(const char* file, int line, const char* text) {
+  check_recorded(file, line, text, true);
 }
 
 bool on_gpu(void) {
@@ -85,9 +124,7 @@ static void run(const Test* test) {
   running = test->name;
   row[0] = '\0';
   draws = 0;
-  CHECK_OK(SUNContext_Create(SUN_COMM_NULL, &sunctx));
-  CHECK_OK(SUNContext_ClearErrHandlers(sunctx));
-  CHECK_OK(SUNContext_PushErrHandler(sunctx, record_report, NULL));
+  sunctx = new_context();
 
   test->run();
 
@@ -119,6 +156,11 @@ int main(int argc, char** argv) {
     return EXIT_SKIPPED;
   }
 
+  // Only the stream is replaced, so sanitizers still reach the real standard error.
+  FILE* original = stderr;
+  stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = record_printed});
+  CHECK(stderr && setvbuf(stderr, NULL, _IONBF, 0) == 0);
+
   size_t passed = 0;
   for (size_t i = 0; i < test_count; i++) {
     if (!is_in_suite(&tests[i], argv[1]) || (argc == 3 && strcmp(tests[i].name, argv[2]) != 0))
@@ -127,5 +169,7 @@ int main(int argc, char** argv) {
     passed++;
   }
   if (passed == 0) FAIL("no test matches");
+  CHECK_OK(fclose(stderr));
+  stderr = original;
   return EXIT_SUCCESS;
 }

@@ -18,6 +18,8 @@ typedef sunrealtype Real;
 
 extern SUNContext sunctx;
 
+SUNContext new_context(void);
+
 void register_test(const char* file, const char* name, void (*test)(void));
 
 #define TEST(name)                                                 \
@@ -37,10 +39,14 @@ __attribute__((noreturn, format(printf, 3, 4))) void fail(const char* file, int 
 // Says which row of a table is running, for the message of a failure.
 __attribute__((format(printf, 1, 2))) void describe_case(const char* format, ...);
 
-// Checks that an error has reached the context's handlers and that the reports, as lines of
-// "function: message", contain `text`. Then forgets them.
+// Checks that an error has reached the context's handlers (in SUNDIALS 6, standard error) and that
+// the reports, as lines of "function: message", contain `text`. Then forgets them.
 void check_report(const char* file, int line, const char* text);
 #define CHECK_REPORT(text) check_report(__FILE__, __LINE__, text)
+
+// The same for an error with no context to go to, which must reach standard error.
+void check_printed(const char* file, int line, const char* text);
+#define CHECK_PRINTED(text) check_printed(__FILE__, __LINE__, text)
 
 // Whether there were reports; forgets them.
 bool take_reports(void);

@@ -78,6 +78,13 @@ Pool* new_pool(size_t count, size_t length, Layout layout, const Policy* policy)
   return pool;
 }
 
+Pool* new_host_pool(size_t count, size_t length) {
+  CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_HOST));
+  Pool* pool = new_pool(count, length, OWNED, &policies[0]);
+  CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_UNSET));
+  return pool;
+}
+
 void free_pool(Pool* pool) {
   for (size_t k = 0; k < pool->count; k++) DESTROY(pool->vectors[k], pool->guarded[k]);
   free(pool);
@@ -114,7 +121,7 @@ void copy_pool(const Pool* from, Pool* to) {
 
 // ---- Checking
 
-static void check_guards(const Pool* pool, size_t k) {
+static void check_guards_of(const Pool* pool, size_t k) {
   if (!pool->guarded[k]) return;
   Real* values = read_values(pool->guarded[k]);
   const size_t first = (size_t)(N_VGetDeviceArrayPointer_Cuda(pool->vectors[k]) -
@@ -123,6 +130,10 @@ static void check_guards(const Pool* pool, size_t k) {
     if ((i < first || i >= first + pool->length) && values[i] != GUARD_VALUE)
       FAIL("a guard cell of vector %zu was overwritten", k);
   free(values);
+}
+
+void check_guards(const Pool* pool) {
+  for (size_t k = 0; k < pool->count; k++) check_guards_of(pool, k);
 }
 
 // From the tree that docs/architecture.md describes, for the smallest block that the policy can
@@ -155,11 +166,11 @@ static void check_values(const Call* call, const char* what, size_t which, const
            which, (double)actual[i], i, expected[i].value, expected[i].slack);
 }
 
-void check_against_oracle(const Call* call, Pool* pool) {
+void check_both_against_oracle(const Call* call, Pool* pool, const Real* other_results,
+                               Real* results) {
   const size_t count = pool->count;
   Expected* expected[COUNT_OF(pool->vectors)];
   Expected expected_results[MAX_OPERANDS];
-  Real results[MAX_OPERANDS + 1];
   CHECK(call->vectors <= count);
   for (size_t k = 0; k < count; k++) expected[k] = read_exactly(pool->vectors[k], pool->length);
   predict(call, expected, pool->length, summation_depth(pool), expected_results);
@@ -168,33 +179,48 @@ void check_against_oracle(const Call* call, Pool* pool) {
   CHECK_OK(perform(call, pool->vectors, results));
 
   check_values(call, "result list", 0, results, expected_results, call->results);
+  if (other_results)
+    check_values(call, "result list", 1, other_results, expected_results, call->results);
   CHECK(results[call->results] == GUARD_VALUE);
   for (size_t k = 0; k < count; k++) {
     Real* values = read_values(pool->vectors[k]);
     check_values(call, "vector", k, values, expected[k], pool->length);
-    check_guards(pool, k);
     free(values);
     free(expected[k]);
   }
+  check_guards(pool);
 }
 
-static void check_equal(const Call* call, const Real* first, const Real* second, size_t count) {
+void check_against_oracle(const Call* call, Pool* pool) {
+  Real results[MAX_OPERANDS + 1];
+  check_both_against_oracle(call, pool, NULL, results);
+}
+
+bool has_default_bits(const Policy* policy) {
+  return (policy->reduce_block == 0 || policy->reduce_block == 256) &&
+         policy->block_algorithm == SHUFFLE && policy->grid_algorithm == GNOMON_GRID_ORDERED;
+}
+
+static void check_equal(const char* what, const Real* first, const Real* second, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!same_bits(first[i], second[i]))
-      FAIL("%s: %a and %a differ, at %zu", name_of(call->operation), (double)first[i],
-           (double)second[i], i);
+      FAIL("%s: %a and %a differ, at %zu", what, (double)first[i], (double)second[i], i);
+}
+
+void check_same_values(const Pool* first, const Pool* second) {
+  for (size_t k = 0; k < first->count; k++) {
+    Real* one = read_values(first->vectors[k]);
+    Real* other = read_values(second->vectors[k]);
+    check_equal("a vector", one, other, first->length);
+    free(one);
+    free(other);
+  }
 }
 
 void check_same_bits(const Call* call, Pool* first, Pool* second) {
   Real results[2][MAX_OPERANDS];
   CHECK_OK(perform(call, first->vectors, results[0]));
   CHECK_OK(perform(call, second->vectors, results[1]));
-  check_equal(call, results[0], results[1], call->results);
-  for (size_t j = 0; j < call->operands[Z]; j++) {
-    Real* one = read_values(first->vectors[call->place[Z][j]]);
-    Real* other = read_values(second->vectors[call->place[Z][j]]);
-    check_equal(call, one, other, first->length);
-    free(one);
-    free(other);
-  }
+  check_equal(name_of(call->operation), results[0], results[1], call->results);
+  if (call->operands[Z] > 0) check_same_values(first, second);
 }

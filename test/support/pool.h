@@ -44,13 +44,27 @@ typedef struct {
 } Pool;
 
 Pool* new_pool(size_t count, size_t length, Layout layout, const Policy* policy);
+// On the host executor, whatever this run uses.
+Pool* new_host_pool(size_t count, size_t length);
 void free_pool(Pool* pool);
 
 void fill_at_random(Pool* pool, Flavour flavour);
 void copy_pool(const Pool* from, Pool* to);
 
+void check_guards(const Pool* pool);
+
 // Makes the call, and checks its results, every vector of the pool and the guard cells.
 void check_against_oracle(const Call* call, Pool* pool);
+
+// The same, but judges `other_results`, which the same call gave elsewhere under the pool's policy,
+// as well. `results` receives the call's own, and needs room for one more.
+void check_both_against_oracle(const Call* call, Pool* pool, const Real* other_results,
+                               Real* results);
+
+// Whether a policy promises the host executor's bits.
+bool has_default_bits(const Policy* policy);
+
+void check_same_values(const Pool* first, const Pool* second);
 
 // Makes the call on two pools that hold the same values, and checks that all bits agree.
 void check_same_bits(const Call* call, Pool* first, Pool* second);

@@ -95,7 +95,7 @@ cudaStream_t new_stream(void) {
 
 Statistics statistics_of(SUNMemoryHelper helper, SUNMemoryType type) {
   Statistics s;
-  CHECK_OK(SUNMemoryHelper_GetAllocStats(helper, type, &s.allocations, &s.deallocations, &s.bytes,
-                                         &s.peak_bytes));
+  CHECK_OK(SUNMemoryHelper_GetAllocStats_Cuda(helper, type, &s.allocations, &s.deallocations,
+                                              &s.bytes, &s.peak_bytes));
   return s;
 }

@@ -15,6 +15,7 @@ typedef enum cudaError {
   cudaErrorCudartUnloading = 4,
   cudaErrorInvalidConfiguration = 9,
   cudaErrorNoDevice = 100,
+  cudaErrorInvalidDevice = 101,
   cudaErrorNotReady = 600,
   cudaErrorIllegalAddress = 700,
   cudaErrorLaunchOutOfResources = 701,
@@ -24,6 +25,7 @@ typedef enum cudaError {
 enum cudaMemcpyKind { cudaMemcpyDefault = 4 };
 enum cudaDeviceAttr { cudaDevAttrConcurrentManagedAccess = 89 };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
+enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
 
 #define cudaStreamDefault 0U
@@ -36,6 +38,7 @@ enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
 #define cudaDeviceScheduleBlockingSync 4U
 
 typedef struct CUstream_st* cudaStream_t;
+typedef struct CUmemPoolHandle_st* cudaMemPool_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef struct CUgraph_st* cudaGraph_t;
 typedef struct CUgraph_st* cudaGraphExec_t;
@@ -47,6 +50,7 @@ const char* cudaGetErrorString(cudaError_t error);
 
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
+cudaError_t cudaSetDevice(int device);
 cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaGetDeviceFlags(unsigned* flags);
 cudaError_t cudaDeviceSynchronize(void);
@@ -58,6 +62,13 @@ cudaError_t cudaHostAlloc(void** array, size_t bytes, unsigned flags);
 cudaError_t cudaHostGetDevicePointer(void** mapped, void* pinned, unsigned flags);
 cudaError_t cudaFree(void* array);
 cudaError_t cudaFreeHost(void* array);
+cudaError_t cudaMallocAsync(void** array, size_t bytes, cudaStream_t stream);
+cudaError_t cudaFreeAsync(void* array, cudaStream_t stream);
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device);
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void* value);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void* value);
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream);

@@ -26,6 +26,16 @@ struct cudaLaunchConfig_t {
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace emulator {
+// While one of these lives, the thread's allocations are the emulator's own, and never made to
+// fail.
+class OwnAllocations {
+ public:
+  OwnAllocations();
+  ~OwnAllocations();
+  OwnAllocations(const OwnAllocations&) = delete;
+  OwnAllocations& operator=(const OwnAllocations&) = delete;
+};
+
 using Work = std::function<void()>;
 cudaError_t launch(const cudaLaunchConfig_t& config, Work thread);
 double shuffle_down(unsigned mask, double value, unsigned distance);
@@ -58,6 +68,7 @@ T atomicCAS(T* target, T expected, T value) {
 template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                const Arguments&... arguments) {
+  const emulator::OwnAllocations own;
   return emulator::launch(*config, [kernel, copies = std::tuple<Parameters...>(arguments...)] {
     std::apply(kernel, copies);
   });

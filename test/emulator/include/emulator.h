@@ -10,6 +10,7 @@ extern "C" {
 
 // Things that are counted, and can be made to fail.
 typedef enum {
+  EMULATED_HOST_ALLOCATION,  // malloc, new and the like, outside SUNDIALS and the emulator
   EMULATED_ALLOCATION,
   EMULATED_COPY,  // or memset
   EMULATED_LAUNCH,
@@ -25,13 +26,19 @@ typedef struct {
   unsigned device_flags;
   unsigned seed;  // of the order of blocks and threads
 
+  // If block_count is not 0, a grid runs only that many blocks along x, from first_block on.
+  unsigned first_block, block_count;
+
   size_t count[EMULATED_KINDS];
   size_t fail_at[EMULATED_KINDS];  // the value of count at which one fails; 0 for none
   size_t live_allocations;
+  size_t device_stalls;   // calls that wait for every stream, such as cudaFree
+  int allocation_device;  // of the latest allocation
 
   // The latest launch.
   size_t blocks, threads, shared_bytes;
   cudaStream_t stream;
+  int device;
 } EmulatorState;
 
 EmulatorState* emulator_state(void);

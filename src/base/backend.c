@@ -1,4 +1,4 @@
-#include "vector/backend.h"
+#include "base/backend.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -25,24 +25,28 @@ static GnomonBackend from_environment(SUNContext sunctx, const char* function) {
   return GNOMON_BACKEND_UNSET;
 }
 
-static GnStatus find_device(const char* advice) {
-  int devices = 0;
-  const cudaError_t error = cudaGetDeviceCount(&devices);
-  return gn_cuda_status(error == cudaSuccess && devices == 0 ? cudaErrorNoDevice : error, advice);
+static GnStatus count_devices(int* devices, const char* advice) {
+  const cudaError_t error = cudaGetDeviceCount(devices);
+  return gn_cuda_status(error == cudaSuccess && *devices == 0 ? cudaErrorNoDevice : error, advice);
 }
 
-GnomonBackend gn_choose_backend(SUNContext sunctx, const char* function) {
+GnomonBackend gn_choose_backend(SUNContext sunctx, const char* function, int* devices) {
+  if (devices) *devices = 0;
   const GnomonBackend by_program = atomic_load(&chosen);
   const GnomonBackend backend =
       by_program != GNOMON_BACKEND_UNSET ? by_program : from_environment(sunctx, function);
   if (backend == GNOMON_BACKEND_UNSET || backend == GNOMON_BACKEND_HOST) return backend;
 
-  const GnStatus status = find_device(
-      by_program != GNOMON_BACKEND_UNSET
-          ? "no usable CUDA device, and Gnomon_SetBackend asked for one (it overrides "
-            "GNOMON_BACKEND)"
-          : "no usable CUDA device; to run on the CPU, set GNOMON_BACKEND=host or auto");
-  if (!gn_failed(status)) return GNOMON_BACKEND_CUDA;
+  int found = 0;
+  const GnStatus status = count_devices(
+      &found, by_program != GNOMON_BACKEND_UNSET
+                  ? "no usable CUDA device, and Gnomon_SetBackend asked for one (it overrides "
+                    "GNOMON_BACKEND)"
+                  : "no usable CUDA device; to run on the CPU, set GNOMON_BACKEND=host or auto");
+  if (!gn_failed(status)) {
+    if (devices) *devices = found;
+    return GNOMON_BACKEND_CUDA;
+  }
   if (backend == GNOMON_BACKEND_AUTO) return GNOMON_BACKEND_HOST;
   // No silent fallback: the caller's own kernels would then fail unseen.
   gn_report_status(sunctx, function, status);

@@ -1,6 +1,0 @@
-#pragma once
-
-#include <gnomon/gnomon.h>
-
-// CUDA or HOST, for a vector about to be constructed. UNSET after reporting why there is none.
-GnomonBackend gn_choose_backend(SUNContext sunctx, const char* function);

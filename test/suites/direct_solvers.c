@@ -1,0 +1,30 @@
+// On the host executor, SUNDIALS's dense and band solvers can reach the data.
+#include <sunlinsol/sunlinsol_band.h>
+#include <sunlinsol/sunlinsol_dense.h>
+
+#include "support/decay.h"
+#include "support/vectors.h"
+
+enum { N = 12 };
+
+static void check_solves_with(SUNMatrix matrix,
+                              SUNLinearSolver (*new_solver)(N_Vector, SUNMatrix, SUNContext)) {
+  N_Vector y = N_VNew_Cuda(N, sunctx);
+  N_Vector minus_k = N_VClone(y);
+  start_decay(y, minus_k);
+  SUNLinearSolver direct = new_solver(y, matrix, sunctx);
+  void* cvode = CVodeCreate(CV_BDF, sunctx);
+  long jacobians = 0;
+  CHECK(direct && CVodeInit(cvode, decay, 0, y) == 0);
+  CHECK_OK(run_cvode(cvode, y, minus_k, direct, matrix, 1));
+  CHECK(CVodeGetNumJacEvals(cvode, &jacobians) == 0 && jacobians > 0);
+  CHECK(is_decayed(N_VGetArrayPointer(y), N, 1));
+  CVodeFree(&cvode);
+  CHECK_OK(SUNLinSolFree(direct));
+  SUNMatDestroy(matrix);
+  DESTROY(y, minus_k);
+}
+
+TEST(the_dense_solver_works) { check_solves_with(SUNDenseMatrix(N, N, sunctx), SUNLinSol_Dense); }
+
+TEST(the_band_solver_works) { check_solves_with(SUNBandMatrix(N, 1, 1, sunctx), SUNLinSol_Band); }
