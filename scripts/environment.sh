@@ -51,6 +51,8 @@ use_conda_cuda() {
   conda_install "cuda-$1" "cuda-nvcc=$1" "cuda-version=$1"
   tools=$bin/$(uname -m)-conda-linux-gnu
   export CC=$tools-gcc CXX=$tools-g++ CUDAHOSTCXX=$tools-g++ CUDACXX=$bin/nvcc
+  # For their own OpenMP and C++ libraries, as activating the environment would.
+  export LDFLAGS="-Wl,-rpath,$deps/cuda-$1/lib -Wl,-rpath-link,$deps/cuda-$1/lib ${LDFLAGS:-}"
   PATH=$PATH:$bin
 }
 
