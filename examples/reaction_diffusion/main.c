@@ -113,6 +113,19 @@ static bool agrees_with_serial(N_Vector y, Options* options, SUNContext sunctx) 
   return agrees;
 }
 
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+// SUNDIALS does not survive every clone that fails, so running out of memory ends the program here.
+static void stop_without_memory(int line, const char* function, const char* file,
+                                const char* message, SUNErrCode code, void* data,
+                                SUNContext sunctx) {
+  (void)line, (void)file, (void)data, (void)sunctx;
+  if (code != SUN_ERR_MEM_FAIL && code != SUN_ERR_MALLOC_FAIL) return;
+  (void)fprintf(stderr, "%s: %s\nTry a smaller --grid.\n", function,
+                message ? message : SUNGetErrMsg(code));
+  exit(EXIT_FAILURE);
+}
+#endif
+
 // ---- The command line
 
 static void print_usage(FILE* file, const Options* defaults) {
@@ -166,6 +179,9 @@ int main(int argc, char** argv) {
 
   SUNContext sunctx = NULL;
   if (SUNContext_Create(SUN_COMM_NULL, &sunctx) != SUN_SUCCESS) return EXIT_FAILURE;
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  (void)SUNContext_PushErrHandler(sunctx, stop_without_memory, NULL);
+#endif
   const size_t cells = options.grid * options.grid;
   N_Vector y = N_VNew_Cuda((sunindextype)(2 * cells), sunctx);
   const bool ok = y && solve_with_gnomon(y, &options, sunctx) &&
