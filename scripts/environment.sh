@@ -107,7 +107,7 @@ build() {
   have make || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
   need "CUDA toolkit 12 or later with C and C++ compilers" has_compilers "use_conda_cuda 13.0" \
     "g++ nvidia-cuda-toolkit"
-  export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-}${CONDA_PREFIX:+:$CONDA_PREFIX}:$deps/sundials-7.9.0
+  export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-}${CONDA_PREFIX:+:$CONDA_PREFIX}
   need "SUNDIALS 6.4 or later" has_sundials "use_conda_sundials 7.9.0" "libsundials-dev libpng-dev"
 
   say "Building${2:+ $2} with $CUDACXX and the SUNDIALS of $sundials_dir"
