@@ -3,14 +3,17 @@ set(sources
   base/report.c
   cuda/kernels/chain.cu
   cuda/kernels/map.cu
+  cuda/kernels/program.cu
   cuda/kernels/reduce.cu
   cuda/reduce.c
   cuda/run.c
   cuda/streams.c
   cuda/workspace.c
+  defer/queue.c
   host/executor.c
   host/loops_avx2.c
   host/loops_baseline.c
+  host/sweep.c
   memory/builtin.c
   memory/copy.c
   memory/helper.c
@@ -24,7 +27,10 @@ set(sources
   ops/submit.c
   policy/bridge.cpp
   policy/constructors.cpp
+  record/program.c
   vector/arrays.c
+  vector/deferral.c
+  vector/execute.c
   vector/failure.c
   vector/family.c
   vector/life_cycle.c

@@ -2,7 +2,7 @@ add_subdirectory(emulator)
 
 # Suites that run on every executor, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
-  bad_operands.c edge_values.c foreign_helpers.c life_cycle.c memory_helper.c op_table.c
+  bad_operands.c deferral.c edge_values.c foreign_helpers.c life_cycle.c memory_helper.c op_table.c
   operations.c policies.cpp random_programs.c solvers.c threads.c transfers.c)
 set(suites_cuda same_bits.c streams.c)
 set(suites_emulator
@@ -37,7 +37,7 @@ function(add_labelled_test label name backend)
   add_test(NAME ${label}.${name} COMMAND ${ARGN})
   # Spinning OpenMP threads would starve the tests that run beside them.
   set_tests_properties(${label}.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
-    ENVIRONMENT "GNOMON_BACKEND=${backend};OMP_WAIT_POLICY=passive")
+    ENVIRONMENT "GNOMON_BACKEND=${backend};GNOMON_DEFER=;OMP_WAIT_POLICY=passive")
 endfunction()
 
 function(add_skipped_test label name reason)
@@ -54,6 +54,7 @@ endfunction()
 add_suites(emulator gnomon_emulated_tests cuda ${suites_everywhere} ${suites_cuda} ${suites_emulator})
 add_suites(host gnomon_tests host ${suites_everywhere})
 add_suites(host gnomon_emulated_tests host ${suites_host})
+add_labelled_test(host sanitized_deferral host gnomon_emulated_tests deferral)
 add_labelled_test(host sanitized_threads host gnomon_emulated_tests threads)
 if(NOT direct_solvers.c IN_LIST suites_host)
   add_skipped_test(host direct_solvers "those of SUNDIALS 6 refuse any CUDA vector by its id")

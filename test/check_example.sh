@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check_example.sh PROGRAM: the main example passes its own check on $GNOMON_BACKEND, and prints the
-# same digits and draws the same picture as on the host executor.
+# same digits and draws the same picture as on the host executor, deferred or not.
 set -euo pipefail
 program=$1
 scratch=$(mktemp -d)
@@ -17,12 +17,15 @@ if ! run tested; then
   exit 1
 fi
 GNOMON_BACKEND=host OMP_NUM_THREADS=1 run reference
+GNOMON_BACKEND=host GNOMON_DEFER=0 run eager
 cat "$scratch/tested/output"
 
 if [[ $GNOMON_BACKEND == cuda ]]; then processor=GPU; else processor=CPU; fi
 grep -q "^Running on the $processor" "$scratch/tested/output"
 grep -q PASSED "$scratch/tested/output"
 diff --ignore-matching-lines='^Running on' "$scratch"/{tested,reference}/output
+grep -q '^Deferred fusion is on' "$scratch/tested/output"
+diff <(grep mean "$scratch/tested/output") <(grep mean "$scratch/eager/output")
 test -s "$scratch/tested/field"
 cmp "$scratch"/{tested,reference}/field
 

@@ -28,19 +28,27 @@ typedef struct {
   const char* picture;
 } Options;
 
+static bool is_set(const char* variable) {
+  const char* value = getenv(variable);
+  return value && value[0] != '\0';
+}
+
 // ---- Solving
 
 static int rhs(sunrealtype t, N_Vector y, N_Vector rates, void* user_data) {
   (void)t;
   const size_t m = ((const Options*)user_data)->grid;
-  if (Gnomon_GetVectorBackend(y) != GNOMON_BACKEND_CUDA) {
-    rates_on_cpu(m, N_VGetArrayPointer(y), N_VGetArrayPointer(rates));
+  const GnomonBackend backend = Gnomon_GetVectorBackend(y);
+  // Fetching the pointers here, just before their use, is all that deferred fusion asks.
+  sunrealtype* (*array_of)(N_Vector) =
+      backend == GNOMON_BACKEND_UNSET ? N_VGetArrayPointer : N_VGetDeviceArrayPointer;
+  if (backend != GNOMON_BACKEND_CUDA) {
+    rates_on_cpu(m, array_of(y), array_of(rates));
     return 0;
   }
   cudaStream_t stream = NULL;
   if (Gnomon_GetStream(y, &stream) != SUN_SUCCESS) return -1;
-  const cudaError_t error =
-      rates_on_gpu(m, N_VGetDeviceArrayPointer(y), N_VGetDeviceArrayPointer(rates), stream);
+  const cudaError_t error = rates_on_gpu(m, array_of(y), array_of(rates), stream);
   if (error == cudaSuccess) return 0;
   (void)fprintf(stderr, "cannot launch the right-hand side: %s\n", cudaGetErrorString(error));
   return -1;
@@ -77,16 +85,35 @@ static bool solve(N_Vector y, Options* options, bool verbose, SUNContext sunctx)
   return ok;
 }
 
+static double count(N_Vector y, GnomonCounter counter) {
+  uint64_t value = 0;
+  return Gnomon_GetCounter(y, counter, &value) == SUN_SUCCESS ? (double)value : (double)NAN;
+}
+
+static void show_savings(N_Vector y) {
+  const double operations = count(y, GNOMON_COUNTER_OPERATIONS);
+  const double launches = count(y, GNOMON_COUNTER_LAUNCHES);
+  const double moved = count(y, GNOMON_COUNTER_BYTES_MOVED);
+  const double saved = count(y, GNOMON_COUNTER_BYTES_SAVED);
+  printf("\nDeferred fusion is %s\n", Gnomon_IsDeferred(y) ? "on" : "off");
+  printf("  %.0f operations ran in %.0f launches: %.0f%% fewer\n", operations, launches,
+         100 * (1 - launches / operations));
+  printf("  %.1f MB moved instead of %.1f MB: %.0f%% less\n", moved / 1e6, (moved + saved) / 1e6,
+         100 * saved / (moved + saved));
+}
+
 static bool solve_with_gnomon(N_Vector y, Options* options, SUNContext sunctx) {
   printf("Gray-Scott on a %zu x %zu grid, %lld unknowns\n", options->grid, options->grid,
          (long long)N_VGetLength(y));
   printf("Running on %s\n\n", Gnomon_GetVectorBackend(y) == GNOMON_BACKEND_CUDA
                                   ? "the GPU (CUDA executor)"
                                   : "the CPU (host executor)");
+  if (!is_set("GNOMON_DEFER") && Gnomon_SetDeferred(y, SUNTRUE) != SUN_SUCCESS) return false;
   set_initial_state(options->grid, N_VGetArrayPointer(y));
   N_VCopyToDevice_Cuda(y);
   if (!solve(y, options, true, sunctx)) return false;
   N_VCopyFromDevice_Cuda(y);
+  show_savings(y);
   // CVODE cannot know of a launch that failed after its last norm.
   return Gnomon_GetFailure(y) == SUN_SUCCESS;
 }
@@ -134,7 +161,8 @@ static void print_usage(FILE* file, const Options* defaults) {
                 "  --grid M        points along each side, %d to %d (default %zu)\n"
                 "  --end T         the final time, above 0 (default %g)\n"
                 "  --picture FILE  where to draw the final v, in %s format (default %s)\n"
-                "It uses the GPU if there is one; GNOMON_BACKEND=cuda or host insists.\n",
+                "It uses the GPU if there is one; GNOMON_BACKEND=cuda or host insists.\n"
+                "It uses deferred fusion unless GNOMON_DEFER=0.\n",
                 SMALLEST_GRID, LARGEST_GRID, defaults->grid, (double)defaults->end, picture_format,
                 defaults->picture);
 }
@@ -174,8 +202,7 @@ int main(int argc, char** argv) {
   }
 
   // This program has a right-hand side for both processors, so it may let Gnomon choose.
-  const char* backend = getenv("GNOMON_BACKEND");
-  if (!backend || backend[0] == '\0') (void)Gnomon_SetBackend(GNOMON_BACKEND_AUTO);
+  if (!is_set("GNOMON_BACKEND")) (void)Gnomon_SetBackend(GNOMON_BACKEND_AUTO);
 
   SUNContext sunctx = NULL;
   if (SUNContext_Create(SUN_COMM_NULL, &sunctx) != SUN_SUCCESS) return EXIT_FAILURE;

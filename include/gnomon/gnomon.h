@@ -7,6 +7,7 @@
 #include <gnomon/compat.h>
 #include <gnomon/export.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sundials/sundials_memory.h>
 #include <sundials/sundials_nvector.h>
 
@@ -79,6 +80,31 @@ GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewReductionPolicy(GnomonBlockAlgorithm 
 
 /* Frees a policy made above. NULL is allowed. */
 GNOMON_EXPORT void Gnomon_FreePolicy(SUNCudaExecPolicy* policy);
+
+/* ---- Deferred fusion ----
+ * Operations on deferred clones wait in a queue, and then run as one kernel together with the
+ * reduction that needs them. Results are the same bits. The one rule: fetch a clone's pointer after
+ * the last vector operation before your own kernel, or flush. */
+
+/* Off by default, unless GNOMON_DEFER=1 when the vector is constructed. Later clones inherit it. */
+GNOMON_EXPORT SUNErrCode Gnomon_SetDeferred(N_Vector v, sunbooleantype on);
+GNOMON_EXPORT sunbooleantype Gnomon_IsDeferred(N_Vector v);
+
+/* Puts all queued operations of v and its clones on their stream. It does not wait for them. */
+GNOMON_EXPORT SUNErrCode Gnomon_Flush(N_Vector v);
+
+/* Totals for a vector and all its clones, since it was constructed. A call counts for its first
+ * input, or its output if it has none. Queued operations have not yet launched or moved anything.
+ */
+typedef enum GnomonCounter {
+  GNOMON_COUNTER_OPERATIONS = 0,  /* calls; a fused or array operation is one */
+  GNOMON_COUNTER_LAUNCHES = 1,    /* kernels, or on the host executor sweeps over the data */
+  GNOMON_COUNTER_WAITS = 2,       /* for a reduction's results, or on the GPU for a copy */
+  GNOMON_COUNTER_BYTES_MOVED = 3, /* vector data that the launches read and wrote */
+  GNOMON_COUNTER_BYTES_SAVED = 4  /* what they would have moved besides, without deferral */
+} GnomonCounter;
+
+GNOMON_EXPORT SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value);
 
 /* ---- Memory ---- */
 

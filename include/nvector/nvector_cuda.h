@@ -1,7 +1,8 @@
 /* Gnomon's CUDA N_Vector, under the names of SUNDIALS's NVECTOR_CUDA.
  *
  * Streams. A call runs under the policy of its first input, or of its output if it has none.
- *   Reductions and copies are complete on return; all other operations are queued on the stream.
+ *   Reductions and copies are complete on return; all other operations are queued on the stream,
+ *   unless the program has opted in to deferred fusion.
  * Devices. A vector stays on the device that was current when it was constructed, as do its clones.
  * Aliasing. An output may be the same array as an input, but may not overlap it in part. A fused
  *   or array operation equals, bit for bit, the loop of single operations that it stands for.
@@ -71,7 +72,7 @@ GNOMON_EXPORT sunindextype N_VGetLength_Cuda(N_Vector v);
 GNOMON_EXPORT void N_VSpace_Cuda(N_Vector v, sunindextype* reals, sunindextype* integers);
 GNOMON_EXPORT sunbooleantype N_VIsManagedMemory_Cuda(N_Vector v);
 
-/* NULL if there is no such array. Neither copies nor waits. */
+/* NULL if there is no such array. Neither copies nor waits, but both flush deferred operations. */
 GNOMON_EXPORT sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v);
 GNOMON_EXPORT sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v);
 /* Use the caller's array from now on; on a managed vector either sets both. Gnomon never frees the

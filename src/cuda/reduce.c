@@ -51,8 +51,9 @@ static GnStatus await(Awaited* awaited, cudaStream_t stream, bool may_poll) {
   return gn_cuda_status(error, "the device failed while the result was awaited");
 }
 
-GnStatus gn_cuda_reduce(const GnReduction* reduction, const GnLaunch* launch, GnWorkspacePool* pool,
-                        bool managed, GnReal* results) {
+GnStatus gn_cuda_reduce(const GnProgram* program, const GnReduction* reduction,
+                        const GnLaunch* launch, GnWorkspacePool* pool, bool managed,
+                        GnReal* results) {
   bool capturing = false;
   GnStatus status = gn_stream_is_capturing(launch->stream, &capturing);
   if (gn_failed(status)) return status;
@@ -60,13 +61,16 @@ GnStatus gn_cuda_reduce(const GnReduction* reduction, const GnLaunch* launch, Gn
     return gn_failure(SUN_ERR_ARG_INCOMPATIBLE,
                       "a reduction cannot be captured into a CUDA graph: it has to wait");
 
-  const GnReduceShape shape = gn_reduce_shape(reduction, launch);
+  const GnReduceShape shape =
+      (program ? gn_program_reduce_shape : gn_reduce_shape)(reduction, launch);
   GnWorkspace* workspace = NULL;
   status = gn_pool_acquire(pool, shape.virtual_blocks, launch->stream, &workspace);
   if (gn_failed(status)) return status;
 
-  status = gn_cuda_status(gn_launch_reduce(reduction, shape, &workspace->scratch, launch),
-                          "the kernel launch failed");
+  status =
+      gn_cuda_status(program ? gn_launch_program_reduce(program, shape, &workspace->scratch, launch)
+                             : gn_launch_reduce(reduction, shape, &workspace->scratch, launch),
+                     "the kernel launch failed");
   Awaited awaited = {.workspace = workspace, .count = reduction->count, .batch = shape.batch};
   if (!gn_failed(status)) status = await(&awaited, launch->stream, workspace->may_poll && !managed);
   if (gn_failed(status)) {

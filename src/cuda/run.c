@@ -2,17 +2,6 @@
 // linear combination thus stores once, and a scale-add-multi reads x once.
 #include "cuda/executor.h"
 
-// The link for `step`, given the step before it in the same chain, if any.
-static GnLink link_after(const GnStep* previous, const GnStep* step) {
-  GnLink link = {
-      .op = step->op, .a = step->a, .b = step->b, .x = step->x, .y = step->y, .z = step->z};
-  if (!previous) return link;
-  link.x_is_result = step->x == previous->z;
-  if (link.x_is_result || step->x == previous->x) link.x = NULL;
-  if (step->y == previous->z) link.y = NULL;
-  return link;
-}
-
 // A group's loads all come before its stores.
 static bool would_load_too_early(const GnChain* chain, const GnLink* link) {
   for (size_t k = chain->count - chain->count % GN_CHAIN_GROUP; k < chain->count; k++) {
@@ -26,7 +15,7 @@ static bool would_load_too_early(const GnChain* chain, const GnLink* link) {
 static size_t plan_chain(const GnStep* steps, size_t count, GnChain* chain) {
   for (chain->count = 0; chain->count < count; chain->count++) {
     const size_t k = chain->count;
-    const GnLink link = link_after(k > 0 ? &steps[k - 1] : NULL, &steps[k]);
+    const GnLink link = gn_link_after(k > 0 ? &steps[k - 1] : NULL, &steps[k]);
     if (would_load_too_early(chain, &link)) break;
     if (k > 0 && steps[k - 1].z == link.z) chain->links[k - 1].z = NULL;
     chain->links[k] = link;
@@ -37,9 +26,10 @@ static size_t plan_chain(const GnStep* steps, size_t count, GnChain* chain) {
   return taken;
 }
 
-GnStatus gn_cuda_run(const GnRun* run, const GnLaunch* launch) {
+GnStatus gn_cuda_run(const GnRun* run, const GnLaunch* launch, size_t* launches) {
   cudaError_t error = cudaSuccess;
-  for (size_t done = 0; done < run->count && error == cudaSuccess;) {
+  *launches = 0;
+  for (size_t done = 0; done < run->count && error == cudaSuccess; ++*launches) {
     if (run->count - done == 1) {
       error = gn_launch_map(&run->steps[done++], run->length, launch);
     } else {
@@ -49,4 +39,8 @@ GnStatus gn_cuda_run(const GnRun* run, const GnLaunch* launch) {
     }
   }
   return gn_cuda_status(error, "the kernel launch failed");
+}
+
+GnStatus gn_cuda_run_program(const GnProgram* program, const GnLaunch* launch) {
+  return gn_cuda_status(gn_launch_program(program, launch), "the kernel launch failed");
 }

@@ -26,6 +26,22 @@ enum {
   // would leave them. All reductions share it, so a policy gives the same bits fused and unfused.
   GN_MAX_HEAVY_THREADS = 512,
 
+  // Shared memory for a program's slots. Every card gives a block this much without being asked,
+  // and
+  // an H100 holds four such blocks on each multiprocessor.
+  GN_SHARED_BYTES = 48 << 10,
+
+  // Loads of a program that are issued together. Its slots leave fewer threads resident, so each
+  // needs twice GN_BYTES_IN_FLIGHT.
+  GN_PROGRAM_LOAD_GROUP = 8,
+
+  // The smaller size class of a program's parameters, 700 bytes, which CVODE's longest runs fit.
+  GN_SHORT_PROGRAM_SLOTS = 16,
+  GN_SHORT_PROGRAM_STEPS = 24,
+
+  // The middle class of results that end a program. A class shuffles all it has, used or not.
+  GN_FEW_PROGRAM_RESULTS = 4,
+
   // Waiting for a result. A poll is a CPU pause, tens of nanoseconds, so short reductions finish
   // before the first call into the driver, and waits beyond about a millisecond go to CUDA.
   GN_POLLS_PER_QUERY = 1024,

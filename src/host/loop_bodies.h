@@ -1,5 +1,5 @@
 // The loops behind GnHostLoops. The including file defines GN_TARGET, the attribute that names its
-// instruction set, and gets `map`, `reduce_block` and `join_blocks`.
+// instruction set, and gets a static function for each member.
 #pragma once
 
 #include "host/loops.h"
@@ -50,78 +50,76 @@ GN_INLINE void join_each(GnReduceOp op, GnReal* left, const GnReal* right, size_
 }
 
 // Joins neighbours until `wanted` of the `count` values remain, and returns where those are. Both
-// numbers are powers of two. Each round writes behind the last, so `values` needs twice the room.
-GN_INLINE const GnReal* join_pairwise(GnReduceOp op, GnReal* values, size_t count, size_t wanted) {
-  for (; count > wanted; values += count, count /= 2) {
+// numbers are powers of two. Each round writes behind the last, in `room` for `count` values.
+GN_INLINE const GnReal* join_pairwise(GnReduceOp op, const GnReal* values, size_t count,
+                                      size_t wanted, GnReal* room) {
+  for (; count > wanted; values = room, count /= 2, room += count) {
 #pragma omp simd
     for (size_t i = 0; i < count / 2; i++)
-      values[count + i] = gn_combine(op, values[2 * i], values[2 * i + 1]);
+      room[i] = gn_combine(op, values[2 * i], values[2 * i + 1]);
   }
   return values;
 }
 
-// The smallest power of two that covers the busy threads.
-GN_INLINE size_t threads_for(size_t values) {
-  size_t threads = GN_DEFAULT_THREADS;
-  while (threads / 2 >= values && threads > 1) threads /= 2;
-  return threads;
-}
-
-// Stage 1 for the tile at `first`, into `width` lanes.
-GN_INLINE void reduce_lanes(GnReduceOp op, Arrays arrays, size_t first, size_t length,
-                            GnReal* lanes, size_t width) {
-  if (length - first >= GN_HOST_TILE) {
+GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size_t result,
+                               size_t first, size_t count, bool start, GnReal* lanes) {
+  const Arrays arrays = {reduction->x[result], reduction->y[result], reduction->common,
+                         reduction->z};
+  if (start) {
 #pragma omp simd
-    for (size_t l = 0; l < GN_HOST_ROW; l++) {
-      GnReal lane = gn_identity(op);
-#pragma GCC unroll 16
-      for (size_t r = 0; r < GN_TILE_ROWS; r++)
-        lane = take_element(op, arrays, first + r * GN_HOST_ROW + l, lane);
-      lanes[l] = lane;
-    }
-    return;
-  }
-  fill_identity(op, lanes, width);
-  for (; first < length; first += GN_HOST_ROW) {
-    const size_t count = gn_min_size(GN_HOST_ROW, length - first);
+    for (size_t l = 0; l < count; l++)
+      lanes[l] = take_element(op, arrays, first + l, gn_identity(op));
+  } else {
 #pragma omp simd
     for (size_t l = 0; l < count; l++) lanes[l] = take_element(op, arrays, first + l, lanes[l]);
   }
 }
 
-GN_INLINE GnReal reduce_block_with(GnReduceOp op, const GnReduction* reduction, size_t result,
-                                   size_t block) {
-  const Arrays arrays = {reduction->x[result], reduction->y[result], reduction->common,
-                         reduction->z};
-  const size_t length = reduction->length;
-  const size_t stride = gn_virtual_blocks(length, GN_DEFAULT_THREADS) * GN_HOST_TILE;
-  const size_t threads = threads_for(gn_divide_up(length - block * GN_HOST_TILE, GN_LANES));
-  _Alignas(64) GnReal lanes[2 * GN_HOST_ROW];
-  _Alignas(64) GnReal partials[2 * GN_DEFAULT_THREADS];
-
-  fill_identity(op, partials, threads);
-  for (size_t first = block * GN_HOST_TILE; first < length; first += stride) {
-    reduce_lanes(op, arrays, first, length, lanes, threads * GN_LANES);
-    join_each(op, partials, join_pairwise(op, lanes, threads * GN_LANES, threads), threads);
-  }
-  return *join_pairwise(op, partials, threads, 1);
-}
-
-GN_TARGET static GnReal reduce_block(const GnReduction* reduction, size_t result, size_t block) {
+GN_TARGET static void accumulate(const GnReduction* reduction, size_t result, size_t first,
+                                 size_t count, bool start, GnReal* lanes) {
   switch (reduction->op) {
 #define GN_CASE(op) \
-  case op: return reduce_block_with(op, reduction, result, block);
+  case op: accumulate_with(op, reduction, result, first, count, start, lanes); break;
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+}
+
+GN_INLINE void join_lanes_with(GnReduceOp op, GnReal* lanes, size_t used, bool start,
+                               GnReal* partials, size_t threads) {
+  const size_t width = threads * GN_LANES;
+  _Alignas(64) GnReal room[GN_HOST_ROW];
+  fill_identity(op, lanes + used, width - used);
+  if (start) fill_identity(op, partials, threads);
+  join_each(op, partials, join_pairwise(op, lanes, width, threads, room), threads);
+}
+
+GN_TARGET static void join_lanes(GnReduceOp op, GnReal* lanes, size_t used, bool start,
+                                 GnReal* partials, size_t threads) {
+  switch (op) {
+#define GN_CASE(name) \
+  case name: join_lanes_with(name, lanes, used, start, partials, threads); break;
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+}
+
+GN_INLINE GnReal join_with(GnReduceOp op, const GnReal* values, size_t count) {
+  const size_t threads = gn_busy_threads(count);
+  _Alignas(64) GnReal partials[GN_DEFAULT_THREADS];
+  _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
+  fill_identity(op, partials, threads);
+  for (size_t first = 0; first < count; first += threads)
+    join_each(op, partials, values + first, gn_min_size(threads, count - first));
+  return *join_pairwise(op, partials, threads, 1, room);
+}
+
+GN_TARGET static GnReal join(GnReduceOp op, const GnReal* values, size_t count) {
+  switch (op) {
+#define GN_CASE(name) \
+  case name: return join_with(name, values, count);
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
   }
   __builtin_unreachable();
-}
-
-GN_TARGET static GnReal join_blocks(GnReduceOp op, const GnReal* blocks, size_t count) {
-  const size_t threads = threads_for(count);
-  GnReal partials[2 * GN_DEFAULT_THREADS];
-  fill_identity(op, partials, threads);
-  for (size_t first = 0; first < count; first += threads)
-    join_each(op, partials, blocks + first, gn_min_size(threads, count - first));
-  return *join_pairwise(op, partials, threads, 1);
 }

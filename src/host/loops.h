@@ -9,13 +9,25 @@ enum {
   GN_HOST_TILE = GN_HOST_ROW * GN_TILE_ROWS,
 };
 
+// The smallest power of two of a block's threads that covers this many values.
+GN_INLINE size_t gn_busy_threads(size_t values) {
+  size_t threads = GN_DEFAULT_THREADS;
+  while (threads / 2 >= values && threads > 1) threads /= 2;
+  return threads;
+}
+
 typedef struct {
   // One step on `count` elements.
   void (*map)(const GnStep* step, size_t first, size_t count);
-  // One virtual block's partial: stages 1 to 3 of record/tree.h.
-  GnReal (*reduce_block)(const GnReduction* reduction, size_t result, size_t block);
-  // Stage 4.
-  GnReal (*join_blocks)(GnReduceOp op, const GnReal* partials, size_t blocks);
+  // Stage 1 of record/tree.h: `count` elements of one row go into `lanes`, or `start` them.
+  void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                     bool start, GnReal* lanes);
+  // Stage 2: a tile's lanes, of which `used` have begun, go into the partials of the virtual
+  // block's busy threads, or `start` them.
+  void (*join_lanes)(GnReduceOp op, GnReal* lanes, size_t used, bool start, GnReal* partials,
+                     size_t threads);
+  // Stage 3 of a virtual block's partials, or stage 4 of all virtual blocks'.
+  GnReal (*join)(GnReduceOp op, const GnReal* partials, size_t count);
 } GnHostLoops;
 
 // For any CPU. On an x86 without FMA each one is a call into the C library: slow, but the same

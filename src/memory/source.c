@@ -1,9 +1,11 @@
+#define _DEFAULT_SOURCE  // for madvise
 #include "memory/source.h"
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 GnStatus gn_source_use_pool(GnSource* source, size_t keep_bytes) {
   int device = 0;
@@ -50,6 +52,18 @@ static cudaError_t free_pinned(GnSource* source, void* array, size_t bytes, cuda
   return cudaFreeHost(array);
 }
 
+static GnStatus allocate_host(void** array, size_t bytes) {
+  // Aligned, so that none of the host executor's vector loads straddles two lines.
+  if (posix_memalign(array, CACHE_LINE, bytes) != 0)
+    return gn_failure(SUN_ERR_MALLOC_FAIL, "cannot allocate host memory");
+  // Huge pages for all of the array that can have them: a sweep over many arrays outruns the TLB.
+  const size_t skipped = -(uintptr_t)*array % HUGE_PAGE;
+  if (bytes >= skipped + HUGE_PAGE)
+    (void)madvise((char*)*array + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
+                  MADV_HUGEPAGE);
+  return gn_ok();
+}
+
 GnStatus gn_source_allocate(GnSource* source, void** array, size_t bytes, SUNMemoryType type,
                             cudaStream_t stream) {
   if (bytes == 0) return gn_ok();  // which cudaMallocManaged would refuse
@@ -65,9 +79,7 @@ GnStatus gn_source_allocate(GnSource* source, void** array, size_t bytes, SUNMem
                           "cannot allocate managed memory");
   case SUNMEMTYPE_HOST: break;
   }
-  // Aligned, so that none of the host executor's vector loads straddles two lines.
-  if (posix_memalign(array, CACHE_LINE, bytes) == 0) return gn_ok();
-  return gn_failure(SUN_ERR_MALLOC_FAIL, "cannot allocate host memory");
+  return allocate_host(array, bytes);
 }
 
 GnStatus gn_source_free(GnSource* source, void* array, size_t bytes, SUNMemoryType type,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cuda/streams.h"
+#include "defer/queue.h"
 
 // ---- Checking
 
@@ -68,6 +69,9 @@ static bool check(GnCall* call, N_Vector v, GnRole role) {
   GnPrivate* private = gn_private(v);
   call->any_managed |= private->managed;
   call->any_given |= gn_content(v)->device_data != private->device.owned;
+  call->any_exposed |= atomic_load_explicit(&private->exposed, memory_order_relaxed);
+  call->any_queue |= gn_queue_of(private->family) != NULL;
+  call->any_stranger |= !private->deferred || private->family != gn_family(call->lead);
   if (!gn_failed(call->earlier)) call->earlier = gn_family_failure(private->family);
   if (call->on_gpu && !gn_failed(call->status)) {
     cudaStream_t home = NULL;
@@ -121,6 +125,9 @@ GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role) {
   case GN_PASS_CHECK:
     if (!check(call, v, role)) return NULL;
     break;
+  case GN_PASS_FLUSH:
+    if (!gn_failed(call->status)) call->status = gn_flush(gn_family(v));
+    break;
   case GN_PASS_JOIN:
   case GN_PASS_FORK: order_streams(call, v); break;
   case GN_PASS_RUN:
@@ -144,6 +151,7 @@ static bool spoils_values(const GnCall* call) {
 static bool is_needed(const GnCall* call, GnPass pass) {
   const bool has_work = !gn_failed(call->status) && call->length > 0;
   switch (pass) {
+  case GN_PASS_FLUSH: return has_work && call->any_queue && !gn_call_is_deferred(call);
   case GN_PASS_JOIN: return has_work && call->any_other_stream;
   case GN_PASS_RUN: return has_work;
   case GN_PASS_FORK: return has_work && call->any_other_stream && leaves_work_behind(call);
@@ -173,6 +181,7 @@ bool gn_call_next_pass(GnCall* call) {
       leaves_work_behind(call))
     (void)gn_wait_for_stream(call->launch.stream);
   gn_leave_device(call->previous_device);
+  if (!call->refused) gn_family_count(gn_family(call->lead), GNOMON_COUNTER_OPERATIONS, 1);
   if (call->refused)
     report_refusal(call);
   else if (gn_failed(call->status))

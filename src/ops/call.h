@@ -6,15 +6,14 @@
 // nothing whatever their number, and has checked them all before it changes any.
 #pragma once
 
-#include <stdint.h>
-
 #include "policy/bridge.h"
 #include "vector/vector.h"
 
 typedef enum {
   GN_PASS_NONE,
   GN_PASS_CHECK,
-  GN_PASS_JOIN,  // with several streams: the call's stream waits for the operands'
+  GN_PASS_FLUSH,  // if an operand has a queue that the call cannot join
+  GN_PASS_JOIN,   // with several streams: the call's stream waits for the operands'
   GN_PASS_RUN,
   GN_PASS_FORK,  // and afterwards theirs for the call's
   GN_PASS_MARK,  // after a failure
@@ -40,7 +39,10 @@ typedef struct {
   bool any_managed;
   bool any_given;  // an array that the caller supplied: only those can overlap others in part
   bool any_other_stream;
-  GnStatus earlier;  // the mark on an operand's family
+  bool any_exposed;
+  bool any_queue;
+  bool any_stranger;  // one that is not deferred, or not of the lead's family
+  GnStatus earlier;   // the mark on an operand's family
 
   cudaStream_t last_ordered;  // spares a row of operands on one stream an event each
   GnStatus status;            // the call's own failure
@@ -65,10 +67,11 @@ GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role);
 // Refuses the call if an output covers only part of an input, which would be a race.
 void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* input);
 
-static inline bool gn_partly_overlap(const GnReal* a, const GnReal* b, size_t length) {
-  const uintptr_t from = (uintptr_t)a;
-  const uintptr_t to = (uintptr_t)b;
-  return a && b && from != to && (from < to ? to - from : from - to) / sizeof(GnReal) < length;
+// Whether the call goes through its family's queue. Another thread may run that, and would find its
+// own stream behind cudaStreamPerThread.
+static inline bool gn_call_is_deferred(const GnCall* call) {
+  return !call->any_stranger && !call->any_other_stream &&
+         call->launch.stream != cudaStreamPerThread;
 }
 
 // Whether work should go to an executor now.

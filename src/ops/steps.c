@@ -3,10 +3,9 @@
 #include "ops/submit.h"
 
 static void submit(GnSteps* steps) {
-  steps->run.length = steps->call.length;
-  if (gn_call_is_running(&steps->call) && steps->run.count > 0)
-    gn_submit_run(&steps->call, &steps->run);
-  steps->run.count = 0;
+  const GnRun run = {steps->call.length, steps->count, steps->pending};
+  if (gn_call_is_running(&steps->call) && steps->count > 0) gn_submit_run(&steps->call, &run);
+  steps->count = 0;
 }
 
 static bool output_straddles(const GnStep* writer, const GnStep* other, size_t length) {
@@ -17,9 +16,9 @@ static bool output_straddles(const GnStep* writer, const GnStep* other, size_t l
 
 // Steps whose arrays overlap in part depend on each other's other elements, so need separate runs.
 static bool can_join(const GnSteps* steps, const GnStep* step) {
-  if (steps->run.count == GN_MAX_STEPS) return false;
-  for (size_t k = 0; steps->call.any_given && k < steps->run.count; k++) {
-    const GnStep* earlier = &steps->run.steps[k];
+  if (steps->count == GN_MAX_STEPS) return false;
+  for (size_t k = 0; steps->call.any_given && k < steps->count; k++) {
+    const GnStep* earlier = &steps->pending[k];
     if (output_straddles(earlier, step, steps->call.length) ||
         output_straddles(step, earlier, steps->call.length))
       return false;
@@ -41,7 +40,7 @@ void gn_step(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vecto
 
   if (!gn_call_is_running(call)) return;
   if (!can_join(steps, &step)) submit(steps);
-  steps->run.steps[steps->run.count++] = step;
+  steps->pending[steps->count++] = step;
 }
 
 bool gn_steps_next_pass(GnSteps* steps) {

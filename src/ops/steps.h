@@ -10,12 +10,13 @@
 
 typedef struct {
   GnCall call;
-  GnRun run;
+  size_t count;
+  GnStep pending[GN_MAX_STEPS];
 } GnSteps;
 
 static inline void gn_steps_begin(GnSteps* steps, const char* function) {
   steps->call = gn_call(function, GN_STREAMING_POLICY);
-  steps->run.count = 0;  // the rest is 4 KB, and is written before it is read
+  steps->count = 0;  // the rest is 4 KB, and is written before it is read
 }
 
 bool gn_steps_next_pass(GnSteps* steps);

@@ -1,4 +1,5 @@
-// The one seam between entry points and executors. A failure lands in call->status.
+// The one seam between entry points and executors, where a record runs or is deferred. A failure
+// lands in call->status.
 #pragma once
 
 #include "ops/call.h"

@@ -2,6 +2,8 @@
 // of N_Vector, run them. A record's length is never 0.
 #pragma once
 
+#include <stdint.h>
+
 #include "record/map_formulas.h"
 #include "record/reduce_formulas.h"
 
@@ -20,11 +22,12 @@ typedef struct {
 
 // Steps that take effect in order. An array that is written is either the same as another array of
 // the run or apart from it, so elements are independent and executors may take them in any order.
-// A run of several steps has only GN_CONST, GN_SCALE and GN_LINEAR_SUM.
+// The run of one call has at most GN_MAX_STEPS, and if several, only GN_CONST, GN_SCALE and
+// GN_LINEAR_SUM.
 typedef struct {
   size_t length;
   size_t count;
-  GnStep steps[GN_MAX_STEPS];
+  const GnStep* steps;
 } GnRun;
 
 // Result j reduces x[j], y[j] and common. Only a test has an output z, and then count is 1.
@@ -37,3 +40,10 @@ typedef struct {
   const GnReal* x[GN_MAX_RESULTS];
   const GnReal* y[GN_MAX_RESULTS];
 } GnReduction;
+
+static inline bool gn_partly_overlap(const GnReal* a, const GnReal* b, size_t length) {
+  const uintptr_t from = (uintptr_t)a;
+  const uintptr_t to = (uintptr_t)b;
+  return from != 0 && to != 0 && from != to &&
+         (from < to ? to - from : from - to) / sizeof(GnReal) < length;
+}

@@ -35,6 +35,12 @@ GN_TRAIT bool gn_reduce_is_sum(GnReduceOp op) {
 }
 GN_TRAIT bool gn_reduce_is_min(GnReduceOp op) { return op == GN_MIN || op == GN_MIN_QUOTIENT; }
 
+// One reduction that stands for all with the same identity and the same way to combine.
+GN_TRAIT GnReduceOp gn_combiner(GnReduceOp op) {
+  if (gn_reduce_is_min(op)) return op;
+  return gn_reduce_is_sum(op) ? GN_ABS_SUM : GN_MAX_ABS;
+}
+
 // Where every accumulator starts.
 GN_INLINE GnReal gn_identity(GnReduceOp op) {
   if (op == GN_MIN) return (GnReal)INFINITY;
@@ -60,8 +66,9 @@ GN_INLINE GnReal gn_add_square(GnReal sum, GnReal x) { return GN_MATH(fma)(x, x,
 // 1 if x breaks constraint c, else 0.
 GN_INLINE GnReal gn_violation(GnReal c, GnReal x) {
   const GnReal kind = GN_MATH(fabs)(c);
-  const GnReal strict = x * c <= 0 ? 1 : 0;
-  const GnReal weak = x * c < 0 ? 1 : 0;
+  const GnReal toward = c < 0 ? -x : x;  // x * c could underflow to 0, or be NaN
+  const GnReal strict = toward <= 0 ? 1 : 0;
+  const GnReal weak = toward < 0 ? 1 : 0;
   const GnReal unless_strict = kind > SUN_RCONST(0.5) ? weak : 0;
   return kind > SUN_RCONST(1.5) ? strict : unless_strict;
 }

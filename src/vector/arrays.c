@@ -65,6 +65,7 @@ static void set_array(N_Vector v, GnReal* data, bool on_host) {
   GnPrivate* private = gn_private(v);
   GnArray* array = on_host ? &private->host : &private->device;
   const GnArray* other = on_host ? &private->device : &private->host;
+  gn_expose(v);
   array->given = data && data != gn_array_of(private->device.owned);
 
   // The host executor has one array, unless the caller has supplied two.
@@ -75,17 +76,20 @@ static void set_array(N_Vector v, GnReal* data, bool on_host) {
 }
 
 void N_VSetHostArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
-  if (gn_check_vector(v, __func__) == SUN_SUCCESS) set_array(v, array, true);
+  if (gn_check_and_flush(v, __func__) == SUN_SUCCESS) set_array(v, array, true);
 }
 
 void N_VSetDeviceArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
-  if (gn_check_vector(v, __func__) == SUN_SUCCESS) set_array(v, array, false);
+  if (gn_check_and_flush(v, __func__) == SUN_SUCCESS) set_array(v, array, false);
 }
 
 sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) {
-  return gn_check_vector(v, __func__) == SUN_SUCCESS ? gn_array_of(gn_content(v)->host_data) : NULL;
+  if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
+  // SUNDIALS's band Jacobians keep this pointer across vector operations.
+  if (!gn_on_gpu(v)) gn_expose(v);
+  return gn_array_of(gn_content(v)->host_data);
 }
 
 sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v) {
-  return gn_check_vector(v, __func__) == SUN_SUCCESS ? gn_device_array(v) : NULL;
+  return gn_check_and_flush(v, __func__) == SUN_SUCCESS ? gn_device_array(v) : NULL;
 }

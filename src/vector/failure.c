@@ -4,7 +4,7 @@
 
 // A kernel's fault comes to light only when somebody waits.
 static SUNErrCode surface_faults(N_Vector v, const char* function) {
-  const SUNErrCode code = gn_check_vector(v, function);
+  const SUNErrCode code = gn_check_and_flush(v, function);
   if (code != SUN_SUCCESS || !gn_on_gpu(v)) return code;
   cudaStream_t stream = NULL;
   int previous = GN_ONLY_DEVICE;

@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "defer/queue.h"
+
 GnStatus gn_family_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
                        GnFamily** family) {
-  GnFamily* made = malloc(sizeof *made);
+  GnFamily* made = calloc(1, sizeof *made);
   if (!made) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
   made->device = GN_ONLY_DEVICE;
   GnStatus status = gn_cuda_status(devices > 1 ? cudaGetDevice(&made->device) : cudaSuccess,
@@ -29,6 +31,7 @@ GnFamily* gn_family_join(GnFamily* family) {
 
 void gn_family_leave(GnFamily* family, cudaStream_t stream) {
   if (!family || atomic_fetch_sub_explicit(&family->members, 1, memory_order_acq_rel) > 1) return;
+  gn_queue_destroy(gn_queue_of(family));
   gn_pool_destroy(&family->pool, stream);
   gn_helper_release(family->helper);
   free(family);

@@ -7,6 +7,10 @@
 #include "cuda/device.h"
 #include "cuda/workspace.h"
 
+enum { GN_COUNTERS = GNOMON_COUNTER_BYTES_SAVED + 1 };
+
+typedef struct GnQueue GnQueue;
+
 typedef struct {
   atomic_size_t members;
   GnomonBackend backend;  // CUDA or HOST
@@ -14,6 +18,8 @@ typedef struct {
   atomic_int failure;     // the mark: the SUNErrCode of the first failure
   GnHelperRef helper;     // for the pool, which may outlive any one member's helper
   GnWorkspacePool pool;
+  _Atomic(GnQueue*) queue;  // NULL until a member is deferred
+  _Atomic uint64_t counters[GN_COUNTERS];
 } GnFamily;
 
 // A family of one member, on the current one of `devices` GPUs.
@@ -22,6 +28,10 @@ GnStatus gn_family_new(GnomonBackend backend, int devices, SUNMemoryHelper helpe
 GnFamily* gn_family_join(GnFamily* family);
 // The family's device must be current. `stream` is the leaving member's. family may be NULL.
 void gn_family_leave(GnFamily* family, cudaStream_t stream);
+
+static inline void gn_family_count(GnFamily* family, GnomonCounter counter, size_t amount) {
+  atomic_fetch_add_explicit(&family->counters[counter], amount, memory_order_relaxed);
+}
 
 void gn_family_mark(GnFamily* family, SUNErrCode code);
 

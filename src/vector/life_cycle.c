@@ -83,6 +83,7 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
   N_VectorContent_Cuda content = gn_content(v);
   gn_fill_op_table(v->ops);
   gn_private(v)->managed = managed;
+  gn_expose(v);
   content->length = length;
   content->mem_helper = helper ? helper : SUNMemoryHelper_Cuda(sunctx);
   if (!content->mem_helper)
@@ -91,6 +92,7 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
 
   GnStatus status = gn_family_new(backend, devices, content->mem_helper, &gn_private(v)->family);
   if (!gn_failed(status)) status = copy_policies(v, NULL, NULL);
+  if (!gn_failed(status)) status = gn_defer_by_environment(v);
   return finish(v, function, status);
 }
 
@@ -104,6 +106,8 @@ static N_Vector new_member(const char* function, N_Vector w) {
   *v->ops = *w->ops;
   gn_private(v)->family = gn_family_join(gn_family(w));
   gn_private(v)->managed = gn_private(w)->managed;
+  gn_private(v)->deferred = gn_private(w)->deferred;
+  if (gn_private(v)->managed) gn_expose(v);
   content->length = origin->length;
 
   GnHelperRef helper = {0};
@@ -174,5 +178,5 @@ N_Vector N_VClone_Cuda(N_Vector w) {
 }
 
 void N_VDestroy_Cuda(N_Vector v) {
-  if (v && (!v->content || gn_check_vector(v, __func__) == SUN_SUCCESS)) destroy(v);
+  if (v && (!v->content || gn_check_and_flush(v, __func__) == SUN_SUCCESS)) destroy(v);
 }

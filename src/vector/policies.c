@@ -55,7 +55,7 @@ static SUNErrCode install(N_Vector v, const char* function, Policies made, GnSta
 
 SUNErrCode N_VSetKernelExecPolicy_Cuda(N_Vector v, SUNCudaExecPolicy* streaming,
                                        SUNCudaExecPolicy* reduction) {
-  const SUNErrCode code = gn_check_vector(v, __func__);
+  const SUNErrCode code = gn_check_and_flush(v, __func__);
   if (code != SUN_SUCCESS) return code;
   Policies made = {0};
   GnStatus status = gn_policy_copy(streaming, GN_STREAMING_POLICY, &made.streaming);
@@ -64,7 +64,7 @@ SUNErrCode N_VSetKernelExecPolicy_Cuda(N_Vector v, SUNCudaExecPolicy* streaming,
 }
 
 SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream) {
-  const SUNErrCode code = gn_check_vector(v, __func__);
+  const SUNErrCode code = gn_check_and_flush(v, __func__);
   if (code != SUN_SUCCESS) return code;
   N_VectorContent_Cuda content = gn_content(v);
   Policies made = {0};

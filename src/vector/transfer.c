@@ -30,6 +30,7 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
                  ? gn_wait_for_stream(stream)
                  : gn_helper_copy(gn_content(v)->mem_helper, to, from, bytes, stream);
   gn_leave_device(previous);
+  gn_family_count(gn_family(v), GNOMON_COUNTER_WAITS, 1);
   if (gn_failed(status))
     gn_family_mark(gn_family(v), status.code);
   else
@@ -50,7 +51,7 @@ static SUNErrCode check_array(N_Vector v, const char* function, SUNMemory array)
 }
 
 static SUNErrCode check_device_array(N_Vector v, const char* function) {
-  const SUNErrCode code = gn_check_vector(v, function);
+  const SUNErrCode code = gn_check_and_flush(v, function);
   return code != SUN_SUCCESS ? code : check_array(v, function, gn_content(v)->device_data);
 }
 

@@ -19,7 +19,9 @@ typedef struct {
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
   bool managed;
-  atomic_bool busy;  // work on the vector may be unfinished
+  bool deferred;
+  atomic_bool exposed;  // the caller may hold its pointer for good, so nothing on it can wait
+  atomic_bool busy;     // work on the vector may be unfinished
 } GnPrivate;
 
 static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
@@ -67,6 +69,18 @@ GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous);
 // Gives a vector without arrays its own, of its present length.
 GnStatus gn_allocate_arrays(N_Vector v);
 void gn_free_arrays(N_Vector v, cudaStream_t stream);
+
+// ---- deferral.c
+
+GnStatus gn_defer_by_environment(N_Vector v);
+
+// As gn_check_vector, and then runs the family's queue. A failure of that is reported and marks the
+// family, but is not returned.
+SUNErrCode gn_check_and_flush(N_Vector v, const char* function);
+
+static inline void gn_expose(N_Vector v) {
+  atomic_store_explicit(&gn_private(v)->exposed, true, memory_order_relaxed);
+}
 
 // ---- op_table.c
 

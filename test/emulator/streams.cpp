@@ -45,8 +45,10 @@ struct Stream {
 // By device and handle; a legacy stream's handle is NULL.
 std::map<std::pair<int, cudaStream_t>, std::shared_ptr<Stream>>& streams() {
   static std::map<std::pair<int, cudaStream_t>, std::shared_ptr<Stream>> all;
-  std::shared_ptr<Stream>& legacy = all[{current_device(), nullptr}];
-  if (!legacy) legacy = std::make_shared<Stream>();
+  for (cudaStream_t built_in : {cudaStream_t{}, cudaStreamPerThread}) {
+    std::shared_ptr<Stream>& stream = all[{current_device(), built_in}];
+    if (!stream) stream = std::make_shared<Stream>();
+  }
   return all;
 }
 

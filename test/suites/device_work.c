@@ -130,3 +130,17 @@ TEST(a_non_blocking_stream_never_waits_for_stream_zero) {
   DESTROY(x, y, bystander);
   CHECK_OK(cudaStreamDestroy(stream));
 }
+
+TEST(a_queue_of_one_operation_uses_the_plain_kernel_and_the_counters_are_true) {
+  const EmulatorState* state = emulator_state();
+  Pool* pool = new_pool(2, 10, OWNED, &policies[0]);
+  N_Vector* v = pool->vectors;
+  defer_pool(pool, true);
+  for (size_t operations = 1; operations <= 2; operations++) {
+    for (size_t k = 0; k < operations; k++) N_VConst(1, v[k]);
+    CHECK_OK(Gnomon_Flush(v[0]));
+    CHECK((state->shared_bytes == 0) == (operations == 1));  // only a program has slots
+    CHECK(counter_of(v[0], GNOMON_COUNTER_LAUNCHES) == state->count[EMULATED_LAUNCH]);
+  }
+  free_pool(pool);
+}

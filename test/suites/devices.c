@@ -53,6 +53,17 @@ TEST(so_do_clones_copies_moves_and_destruction) {
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
 
+TEST(so_does_a_flush) {
+  DESTROY(new_on_device(1));
+  Pool* pool = new_pool(1, 9, OWNED, &policies[0]);
+  defer_pool(pool, true);
+  CHECK_OK(cudaSetDevice(0));
+  N_VConst(1, pool->vectors[0]);
+  CHECK_OK(Gnomon_Flush(pool->vectors[0]));
+  CHECK(emulator_state()->device == 1 && current_device() == 0);
+  free_pool(pool);
+}
+
 TEST(devices_do_not_mix_and_a_failure_restores_the_callers_too) {
   N_Vector second = new_on_device(1);
   N_Vector first = new_on_device(0);

@@ -9,20 +9,26 @@ enum { N = 12 };
 
 static void check_solves_with(SUNMatrix matrix,
                               SUNLinearSolver (*new_solver)(N_Vector, SUNMatrix, SUNContext)) {
-  N_Vector y = N_VNew_Cuda(N, sunctx);
+  // A deferred clone is the hardest case: these solvers keep pointers across vector operations.
+  N_Vector founder = N_VNew_Cuda(N, sunctx);
+  CHECK_OK(Gnomon_SetDeferred(founder, SUNTRUE));
+  N_Vector y = N_VClone(founder);
   N_Vector minus_k = N_VClone(y);
   start_decay(y, minus_k);
   SUNLinearSolver direct = new_solver(y, matrix, sunctx);
   void* cvode = CVodeCreate(CV_BDF, sunctx);
   long jacobians = 0;
+  long failures = 0;
   CHECK(direct && CVodeInit(cvode, decay, 0, y) == 0);
   CHECK_OK(run_cvode(cvode, y, minus_k, direct, matrix, 1));
   CHECK(CVodeGetNumJacEvals(cvode, &jacobians) == 0 && jacobians > 0);
+  // The problem is linear, so with the right Jacobian Newton's method never fails.
+  CHECK(CVodeGetNumNonlinSolvConvFails(cvode, &failures) == 0 && failures == 0);
   CHECK(is_decayed(N_VGetArrayPointer(y), N, 1));
   CVodeFree(&cvode);
   CHECK_OK(SUNLinSolFree(direct));
   SUNMatDestroy(matrix);
-  DESTROY(y, minus_k);
+  DESTROY(founder, y, minus_k);
 }
 
 TEST(the_dense_solver_works) { check_solves_with(SUNDenseMatrix(N, N, sunctx), SUNLinSol_Dense); }

@@ -62,6 +62,13 @@ TEST(each_constraint_treats_zero_as_it_should) {
   DESTROY(c, x, m);
 }
 
+TEST(a_constraint_goes_by_signs_alone) {
+  N_Vector c = new_ramp(1, (Real)INFINITY, 0);
+  N_Vector x = new_ramp(1, 0, 0);
+  CHECK(!N_VConstrMask(c, x, x));
+  DESTROY(c, x);
+}
+
 TEST(compare_includes_equality) {
   N_Vector x = new_ramp(3, -2, 0);
   N_VCompare(2, x, x);

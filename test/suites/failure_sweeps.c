@@ -12,7 +12,7 @@
 enum { N = 6 };
 static const Real end = SUN_RCONST(0.002);
 
-typedef enum { PLAIN, MANAGED_MEMORY, POOLED, TWO_STREAMS, ON_HOST, SETTINGS } Setting;
+typedef enum { PLAIN, MANAGED_MEMORY, POOLED, TWO_STREAMS, DEFERRED, ON_HOST, SETTINGS } Setting;
 static cudaStream_t other_stream;
 
 // One-warp blocks keep the many runs quick. NULL after a report.
@@ -31,8 +31,9 @@ static N_Vector new_vector(Setting setting) {
   SUNCudaExecPolicy* streaming = Gnomon_NewThreadDirectPolicy(4, NULL, sunctx);
   SUNCudaExecPolicy* reduction =
       Gnomon_NewBlockReducePolicy(32, 0, setting == TWO_STREAMS ? other_stream : NULL, sunctx);
-  const bool made =
-      v && streaming && reduction && N_VSetKernelExecPolicy_Cuda(v, streaming, reduction) == 0;
+  const bool made = v && streaming && reduction &&
+                    Gnomon_SetDeferred(v, setting == DEFERRED) == 0 &&
+                    N_VSetKernelExecPolicy_Cuda(v, streaming, reduction) == 0;
   Gnomon_FreePolicy(streaming);
   Gnomon_FreePolicy(reduction);
   if (!made) N_VDestroy(v);
@@ -148,10 +149,16 @@ TEST(any_copy_wait_or_event_of_a_solve_may_fail) {
   CHECK(sweep(solve, TWO_STREAMS, EMULATED_EVENT) > 20);
 }
 
-TEST(any_launch_of_a_solve_may_fail) { CHECK(sweep(solve, PLAIN, EMULATED_LAUNCH) > 100); }
+TEST(any_launch_of_a_solve_may_fail) {
+  CHECK(sweep(solve, PLAIN, EMULATED_LAUNCH) > 100);
+  CHECK(sweep(solve, DEFERRED, EMULATED_LAUNCH) > 20);
+}
 
 // Many of these faults come while the host is polling.
-TEST(any_kernel_of_a_solve_may_fault) { CHECK(sweep(solve, PLAIN, EMULATED_KERNEL_RUN) > 100); }
+TEST(any_kernel_of_a_solve_may_fault) {
+  CHECK(sweep(solve, PLAIN, EMULATED_KERNEL_RUN) > 100);
+  CHECK(sweep(solve, DEFERRED, EMULATED_KERNEL_RUN) > 20);
+}
 
 TEST(anything_in_a_direct_sequence_may_fail) {
   for (Setting setting = PLAIN; setting < SETTINGS; setting++) {

@@ -107,3 +107,28 @@ TEST(a_marked_vector_can_still_be_cloned_into_an_array) {
   N_VDestroyVectorArray(clones, 2);
   DESTROY(x);
 }
+
+TEST(a_failure_at_flush_time_is_reported_by_the_call_that_flushed_and_marks) {
+  Pool* pool = new_pool(2, 9, OWNED, &policies[0]);
+  N_Vector* v = pool->vectors;
+  N_Vector stranger = new_ramp(9, 1, 0);
+  defer_pool(pool, true);
+  const char* flushers[] = {"Gnomon_Flush: the kernel launch",
+                            "N_VGetDeviceArrayPointer_Cuda: the k",
+                            "N_VMin_Cuda: the kernel launch", "N_VScale_Cuda: the kernel launch"};
+  for (size_t k = 0; k < COUNT_OF(flushers); k++) {
+    fail_next(EMULATED_LAUNCH);
+    N_VConst(1, v[0]);
+    N_VScale(2, v[0], v[1]);
+    CHECK(!take_reports());
+    if (k == 0) CHECK(Gnomon_Flush(v[0]) == SUN_ERR_EXT_FAIL);
+    if (k == 1) CHECK(N_VGetDeviceArrayPointer(v[0]));
+    if (k == 2) CHECK(isnan(N_VMin(v[1])));
+    if (k == 3) N_VScale(2, v[1], stranger);
+    CHECK_REPORT(flushers[k]);
+    CHECK(Gnomon_GetFailure(v[1]) != SUN_SUCCESS && Gnomon_ClearFailure(v[1]) == SUN_SUCCESS);
+    CHECK((Gnomon_GetFailure(stranger) != SUN_SUCCESS) == (k == 3));
+  }
+  DESTROY(stranger);
+  free_pool(pool);
+}

@@ -53,10 +53,17 @@ TEST(the_baseline_loops_give_the_same_bits) {
   }
   for (GnReduceOp op = GN_DOT; op <= GN_CONSTRAINT_TEST; op++) {
     const GnReduction reduction = {op, LENGTH, 1, a[2], a[3], {a[0]}, {a[1]}};
-    for (size_t block = 0; block < 2; block++)
-      CHECK(same_bits(best->reduce_block(&reduction, 0, block),
-                      baseline->reduce_block(&reduction, 0, block)));
-    CHECK(same_bits(best->join_blocks(op, a[0], 1000), baseline->join_blocks(op, a[0], 1000)));
+    Real partials[2][GN_DEFAULT_THREADS];
+    for (size_t k = 0; k < 2; k++) {
+      const GnHostLoops* loops = k == 0 ? best : baseline;
+      Real lanes[GN_HOST_ROW];
+      loops->accumulate(&reduction, 0, 0, GN_HOST_ROW, true, lanes);
+      loops->accumulate(&reduction, 0, TILE, LENGTH - TILE, false, lanes);
+      loops->join_lanes(op, lanes, GN_HOST_ROW, true, partials[k], GN_DEFAULT_THREADS);
+    }
+    for (size_t t = 0; t < GN_DEFAULT_THREADS; t++)
+      CHECK(same_bits(partials[0][t], partials[1][t]));
+    CHECK(same_bits(best->join(op, a[0], 1000), baseline->join(op, a[0], 1000)));
   }
   free_pool(pool);
 }
@@ -100,4 +107,13 @@ TEST(a_helper_is_asked_for_host_memory_only) {
     CHECK(statistics_of(helper, type).allocations == (type == SUNMEMTYPE_HOST));
   DESTROY(x);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
+}
+
+TEST(a_clone_whose_host_pointer_was_fetched_is_never_left_behind) {
+  Pool* pool = new_pool(1, 3, OWNED, &policies[0]);
+  defer_pool(pool, true);
+  const Real* array = N_VGetArrayPointer(pool->vectors[0]);
+  N_VConst(7, pool->vectors[0]);
+  CHECK(array[2] == 7);
+  free_pool(pool);
 }

@@ -12,6 +12,8 @@
 static const size_t length = sizeof(sunindextype) > 4 ? ((size_t)1 << 32) + 2 * TILE + 5
                                                       : INT32_MAX;
 
+static const GnLaunch default_launch = {.threads = GN_DEFAULT_THREADS, .max_blocks = SIZE_MAX};
+
 // Zeros, but for the last element and one a tile before it, which wide accesses reach.
 static Real* new_sparse(Real last, Real earlier) {
   Real* array = mmap(NULL, length * sizeof(Real), PROT_READ | PROT_WRITE,
@@ -34,7 +36,7 @@ static void run_only(size_t first_block, size_t count) {
   CHECK_OK(cudaDeviceSynchronize());
 }
 
-TEST(element_wise_and_fused_kernels_reach_the_end) {
+TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
   Real* arrays[] = {new_sparse(3, 5), new_sparse(1, 1)};
   N_Vector v[] = {N_VMake_Cuda((sunindextype)length, NULL, arrays[0], sunctx),
                   N_VMake_Cuda((sunindextype)length, NULL, arrays[1], sunctx)};
@@ -45,6 +47,13 @@ TEST(element_wise_and_fused_kernels_reach_the_end) {
   CHECK_OK(N_VLinearCombination(2, c, v, v[0]));
   run_only(emulator_state()->blocks - 8, 8);
   CHECK(ends_with(arrays[0], 13, 21));
+
+  const GnStep step = {.op = GN_ADD_CONST, .a = 1, .x = arrays[0], .z = arrays[1]};
+  GnProgram program = {.length = length};
+  CHECK(gn_program_add_step(&program, &step, false));
+  CHECK_OK(gn_launch_program(&program, &default_launch));
+  run_only(emulator_state()->blocks - 8, 8);
+  CHECK(ends_with(arrays[1], 14, 22));
   DESTROY(v[0], v[1]);
   for (size_t k = 0; k < COUNT_OF(arrays); k++) free_sparse(arrays[k]);
 }
@@ -54,16 +63,19 @@ TEST(reductions_reach_the_end_on_both_executors) {
   static GnReal partials[GN_MAX_VIRTUAL_BLOCKS];
   Real* array = new_sparse(3, 5);
   const GnReduction reduction = {.op = GN_ABS_SUM, .length = length, .count = 1, .x = {array}};
-  const GnLaunch launch = {.threads = GN_DEFAULT_THREADS, .max_blocks = SIZE_MAX};
   for (size_t back = 0; back < 2; back++) {
     const size_t block = ((length - 1) / TILE - back) % GN_MAX_VIRTUAL_BLOCKS;
     const Real expected = back == 0 ? 3 : 5;
     GnCounters counters = {0};
     const GnScratch scratch = {.counters = &counters, .partials = partials};
-    CHECK_OK(gn_launch_reduce(&reduction, gn_reduce_shape(&reduction, &launch), &scratch, &launch));
+    CHECK_OK(gn_launch_reduce(&reduction, gn_reduce_shape(&reduction, &default_launch), &scratch,
+                              &default_launch));
     run_only(block, 1);
     CHECK(partials[block] == expected);
-    CHECK(gn_host_loops()->reduce_block(&reduction, 0, block) == expected);
+
+    GnReal lane = 0;
+    gn_host_loops()->accumulate(&reduction, 0, length - 1 - back * TILE, 1, true, &lane);
+    CHECK(lane == expected);
   }
   free_sparse(array);
 }

@@ -1,16 +1,18 @@
-// Random programs, run twice: on this run's executor with random memory, policies and streams, and
-// on the host executor, where the oracle checks every call. Nothing waits for the first but the
-// program's own calls, so a missing wait or event changes what it finally holds.
+// Random programs, run three times: deferred or not on this run's executor, with random memory,
+// policies and streams; eagerly on the same executor; and on the host executor, where the oracle
+// checks every call. Nothing waits for the first or flushes it but the program's own calls, so a
+// missing wait, event or flush changes what it finally holds.
 #include <stdlib.h>
 
 #include "support/pool.h"
 #include "support/vectors.h"
 
-enum { PROGRAMS = 60, ACTIONS = 30, VECTORS = 5, STREAMS = 3 };
+enum { PROGRAMS = 80, ACTIONS = 40, VECTORS = 5, STREAMS = 3 };
 
 typedef struct {
-  Pool *tested, *reference;
+  Pool *tested, *eager, *reference;
   cudaStream_t streams[STREAMS];
+  bool long_runs;  // it seldom does what would end a deferred run
 } Program;
 
 static size_t random_length(void) {
@@ -25,17 +27,23 @@ static cudaStream_t random_stream(const Program* program) {
 
 static void change_policy(Program* program) {
   const Policy* policy = &policies[random_below(3) == 0 ? 0 : random_below(POLICIES)];
+  cudaStream_t common = random_stream(program);
   program->tested->policy = program->reference->policy = policy;
-  for (size_t k = 0; k < VECTORS; k++)
-    set_policy(program->tested->vectors[k], policy, random_stream(program));
+  for (size_t k = 0; k < VECTORS; k++) {
+    set_policy(program->tested->vectors[k], policy,
+               program->long_runs ? common : random_stream(program));
+    set_policy(program->eager->vectors[k], policy, NULL);
+  }
 }
 
 // Also keeps the vectors from filling up with NaNs.
 static void refill(Program* program) {
   fill_at_random(program->reference, (Flavour)random_below(FLAVOURS));
-  for (size_t k = 0; k < VECTORS; k++)
-    CHECK_OK(N_VBufUnpack(program->tested->vectors[k],
-                          N_VGetArrayPointer(program->reference->vectors[k])));
+  for (size_t k = 0; k < VECTORS; k++) {
+    Real* values = N_VGetArrayPointer(program->reference->vectors[k]);
+    CHECK_OK(N_VBufUnpack(program->tested->vectors[k], values));
+    CHECK_OK(N_VBufUnpack(program->eager->vectors[k], values));
+  }
 }
 
 static void compare_vector(const Program* program, size_t k) {
@@ -50,38 +58,68 @@ static void compare_vector(const Program* program, size_t k) {
 }
 
 static void call_at_random(Program* program) {
-  const Call call = plan_call((Operation)random_below(OPERATIONS), 1 + random_below(10),
-                              1 + random_below(3), AT_RANDOM);
+  Call call;
+  do {
+    call = plan_call((Operation)random_below(OPERATIONS), 1 + random_below(14), 1 + random_below(3),
+                     random_below(8) == 0 ? ALL_THE_SAME : AT_RANDOM);
+  } while (program->long_runs && call.results > 0 && random_below(4) != 0);
+
   Real tested[MAX_OPERANDS];
+  Real eager[MAX_OPERANDS];
   Real reference[MAX_OPERANDS + 1];
+  const Policy* policy = program->tested->policy;
   CHECK_OK(perform(&call, program->tested->vectors, tested));
   check_both_against_oracle(&call, program->reference, tested, reference);
-  for (size_t j = 0; j < call.results && has_default_bits(program->tested->policy); j++)
+  for (size_t j = 0; j < call.results && has_default_bits(policy); j++)
     CHECK(same_bits(tested[j], reference[j]));
+
+  CHECK_OK(perform(&call, program->eager->vectors, eager));
+  for (size_t j = 0; j < call.results && policy->grid_algorithm != GNOMON_GRID_ATOMIC; j++)
+    CHECK(same_bits(tested[j], eager[j]));
+}
+
+// The vector leaves its family, for one of its own.
+static void emigrate(Program* program, size_t k) {
+  N_Vector old = program->tested->vectors[k];
+  if (program->tested->guarded[k]) return;
+  N_Vector founder = N_VNew_Cuda(N_VGetLength(old), sunctx);
+  CHECK_OK(Gnomon_SetDeferred(founder, Gnomon_IsDeferred(old)));
+  set_policy(founder, program->tested->policy, random_stream(program));
+  program->tested->vectors[k] = N_VClone(founder);
+  N_VScale(1, old, program->tested->vectors[k]);
+  DESTROY(old, founder);
 }
 
 static void act_at_random(Program* program) {
   const size_t k = random_below(VECTORS);
   N_Vector v = program->tested->vectors[k];
-  switch (random_below(20)) {
+  switch (random_below(program->long_runs ? 120 : 30)) {
   case 0: change_policy(program); break;
   case 1: CHECK_OK(Gnomon_SetStream(v, random_stream(program))); break;
   case 2: CHECK_OK(N_VEnableFusedOps_Cuda(v, (sunbooleantype)random_below(2))); break;
-  case 3: refill(program); break;
-  case 4:
-  case 5: compare_vector(program, k); break;
+  case 3: CHECK_OK(Gnomon_SetDeferred(v, !Gnomon_IsDeferred(v))); break;
+  case 4: emigrate(program, k); break;
+  case 5:
+  case 6: refill(program); break;
+  case 7:
+  case 8: compare_vector(program, k); break;
   default: call_at_random(program);
   }
 }
 
-TEST(random_programs_agree_with_the_oracle_and_the_host_executor) {
+static void run_programs(bool deferred) {
   Program program = {0};
+  uint64_t saved = 0;
   for (size_t s = 1; s < STREAMS && on_gpu(); s++) program.streams[s] = new_stream();
   for (int number = 0; number < PROGRAMS; number++) {
     const size_t length = random_length();
-    const Layout layout = (Layout)random_below(LAYOUTS);
+    program.long_runs = deferred && number % 4 != 0;
+    const Layout layout =
+        program.long_runs && number % 3 != 0 ? OWNED : (Layout)random_below(LAYOUTS);
     program.tested = new_pool(VECTORS, length, layout, &policies[0]);
+    program.eager = new_pool(VECTORS, length, OWNED, &policies[0]);
     program.reference = new_host_pool(VECTORS, length);
+    defer_pool(program.tested, deferred);
     change_policy(&program);
     refill(&program);
     for (int action = 0; action < ACTIONS; action++) {
@@ -91,8 +129,15 @@ TEST(random_programs_agree_with_the_oracle_and_the_host_executor) {
     }
     for (size_t k = 0; k < VECTORS; k++) compare_vector(&program, k);
     check_guards(program.tested);
+    saved += counter_of(program.tested->vectors[0], GNOMON_COUNTER_BYTES_SAVED);
     free_pool(program.tested);
+    free_pool(program.eager);
     free_pool(program.reference);
   }
+  CHECK(saved > 0 || !deferred);
   for (size_t s = 1; s < STREAMS && on_gpu(); s++) CHECK_OK(cudaStreamDestroy(program.streams[s]));
 }
+
+TEST(eager_programs_agree_with_the_oracle_and_the_host_executor) { run_programs(false); }
+
+TEST(deferred_programs_agree_with_them_and_with_eager_ones) { run_programs(true); }

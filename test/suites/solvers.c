@@ -9,27 +9,38 @@ enum { N = 300 };
 
 typedef void (*Solve)(N_Vector y, N_Vector minus_k);
 
-static Real* solution(Solve solve, GnomonBackend backend, sunbooleantype fused) {
+static Real* solution(Solve solve, GnomonBackend backend, sunbooleantype fused,
+                      sunbooleantype deferred) {
   CHECK_OK(Gnomon_SetBackend(backend));
   N_Vector y = N_VNew_Cuda(N, sunctx);
   CHECK_OK(N_VEnableFusedOps_Cuda(y, fused));
+  CHECK_OK(Gnomon_SetDeferred(y, deferred));
   N_Vector minus_k = N_VClone(y);
   const Real* array = N_VGetDeviceArrayPointer(y);
   start_decay(y, minus_k);
   solve(y, minus_k);
-  CHECK(Gnomon_GetFailure(y) == SUN_SUCCESS && N_VGetDeviceArrayPointer(y) == array);
-  Real* values = read_values(y);
+
+  // Through the pointer taken before the solve, and before anything else could flush.
+  Real* values = calloc(N, sizeof *values);
+  CHECK(values);
+  copy_raw(y, values, array, N);
+  CHECK_OK(Gnomon_GetFailure(y));
+  const uint64_t operations = counter_of(y, GNOMON_COUNTER_OPERATIONS);
+  CHECK((counter_of(y, GNOMON_COUNTER_LAUNCHES) < operations) == deferred);
   DESTROY(y, minus_k);
   return values;
 }
 
-// Right, and to the bit what the host executor gives with the toggles off.
+// Right, and to the bit what the host executor gives with the toggles off, deferred or not.
 static void check_solver(Solve solve) {
-  Real* values = solution(solve, GNOMON_BACKEND_UNSET, SUNTRUE);
-  Real* unfused = solution(solve, GNOMON_BACKEND_HOST, SUNFALSE);
+  Real* values = solution(solve, GNOMON_BACKEND_UNSET, SUNTRUE, SUNFALSE);
+  Real* deferred = solution(solve, GNOMON_BACKEND_UNSET, SUNTRUE, SUNTRUE);
+  Real* unfused = solution(solve, GNOMON_BACKEND_HOST, SUNFALSE, SUNFALSE);
   CHECK(is_decayed(values, N, 1));
-  for (size_t i = 0; i < N; i++) CHECK(same_bits(values[i], unfused[i]));
+  for (size_t i = 0; i < N; i++)
+    CHECK(same_bits(values[i], unfused[i]) && same_bits(values[i], deferred[i]));
   free(values);
+  free(deferred);
   free(unfused);
 }
 

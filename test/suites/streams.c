@@ -195,3 +195,34 @@ TEST(every_writing_operation_can_be_captured) {
   free_pool(direct);
   CHECK_OK(cudaStreamDestroy(stream));
 }
+
+static N_Vector new_deferred_clone(cudaStream_t stream) {
+  N_Vector founder = new_on(stream, 0);
+  CHECK_OK(Gnomon_SetDeferred(founder, SUNTRUE));
+  N_Vector clone = fill_ramp(N_VClone(founder), 1, 0);
+  DESTROY(founder);
+  return clone;
+}
+
+TEST(a_deferred_run_is_captured_by_a_flush_or_a_refused_reduction) {
+  cudaStream_t stream = new_stream();
+  N_Vector x = new_deferred_clone(stream);
+  CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  N_VAddConst(x, 1, x);
+  N_VScale(2, x, x);
+  CHECK(isnan(N_VMin(x)));
+  CHECK_REPORT("cannot be captured");
+  N_VAddConst(x, 1, x);
+  CHECK_OK(Gnomon_Flush(x));
+  replay_twice(stream);
+  CHECK(N_VMin(x) == 13);
+  DESTROY(x);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(nothing_is_deferred_on_the_per_thread_stream) {
+  N_Vector x = new_deferred_clone(cudaStreamPerThread);
+  N_VScale(2, x, x);
+  CHECK(counter_of(x, GNOMON_COUNTER_LAUNCHES) == 1 && N_VMin(x) == 2);
+  DESTROY(x);
+}

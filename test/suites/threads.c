@@ -53,7 +53,8 @@ static void* use_clones(void* ones) {
     const Real value = (Real)next_value++;
     N_Vector mine = N_VClone(ones);
     if (round % 2 == 1) CHECK_OK(Gnomon_SetStream(mine, stream));
-    N_VScale(value, ones, mine);
+    N_VScale(value - 1, ones, mine);
+    N_VLinearSum(1, mine, 1, ones, mine);
     CHECK(N_VDotProd(mine, ones) == value * N && N_VMin(ones) == 1);
     DESTROY(mine);
   }
@@ -61,9 +62,16 @@ static void* use_clones(void* ones) {
   return NULL;
 }
 
-TEST(threads_clone_and_read_one_vector) {
-  N_Vector ones = new_ramp(N, 1, 0);
+static void share_a_family(sunbooleantype deferred) {
+  N_Vector founder = N_VNew_Cuda(N, sunctx);
+  CHECK_OK(Gnomon_SetDeferred(founder, deferred));
+  N_Vector ones = fill_ramp(N_VClone(founder), 1, 0);
   in_parallel(use_clones, ones);
+  CHECK(counter_of(ones, GNOMON_COUNTER_OPERATIONS) == (uint64_t)4 * THREADS * ROUNDS);
   CHECK(statistics_of(content_of(ones)->mem_helper, SUNMEMTYPE_PINNED).allocations <= THREADS);
-  DESTROY(ones);
+  DESTROY(ones, founder);
 }
+
+TEST(threads_clone_and_read_one_vector) { share_a_family(SUNFALSE); }
+
+TEST(they_may_share_a_queue) { share_a_family(SUNTRUE); }

@@ -90,6 +90,10 @@ void free_pool(Pool* pool) {
   free(pool);
 }
 
+void defer_pool(Pool* pool, bool deferred) {
+  for (size_t k = 0; k < pool->count; k++) CHECK_OK(Gnomon_SetDeferred(pool->vectors[k], deferred));
+}
+
 static Real draw(Flavour flavour, size_t length) {
   const Real specials[] = {
       (Real)NAN, (Real)INFINITY,     -(Real)INFINITY,     0,

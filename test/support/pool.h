@@ -48,6 +48,7 @@ Pool* new_pool(size_t count, size_t length, Layout layout, const Policy* policy)
 Pool* new_host_pool(size_t count, size_t length);
 void free_pool(Pool* pool);
 
+void defer_pool(Pool* pool, bool deferred);
 void fill_at_random(Pool* pool, Flavour flavour);
 void copy_pool(const Pool* from, Pool* to);
 

@@ -99,3 +99,9 @@ Statistics statistics_of(SUNMemoryHelper helper, SUNMemoryType type) {
                                               &s.bytes, &s.peak_bytes));
   return s;
 }
+
+uint64_t counter_of(N_Vector v, GnomonCounter counter) {
+  uint64_t value = 0;
+  CHECK_OK(Gnomon_GetCounter(v, counter, &value));
+  return value;
+}

@@ -42,6 +42,8 @@ typedef struct {
 
 Statistics statistics_of(SUNMemoryHelper helper, SUNMemoryType type);
 
+uint64_t counter_of(N_Vector v, GnomonCounter counter);
+
 // Destroys the vectors.
 #define DESTROY(...)                                                                      \
   do {                                                                                    \

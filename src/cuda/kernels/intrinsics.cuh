@@ -24,7 +24,7 @@
 namespace gn {
 
 // The block's dynamic shared memory.
-extern __shared__ GnReal shared_reals[];
+extern __shared__ __align__(16) GnReal shared_reals[];
 
 // Adds 1 and returns the old value, with acquire and release ordering across the device.
 GN_DEVICE unsigned take_ticket(unsigned* counter) {

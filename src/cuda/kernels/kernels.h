@@ -5,7 +5,8 @@
 
 #include "cuda/tuning.h"
 #include "record/launch.h"
-#include "record/record.h"
+#include "record/link.h"
+#include "record/program.h"
 
 GN_BEGIN_C
 
@@ -14,16 +15,6 @@ GN_BEGIN_C
 cudaError_t gn_launch_map(const GnStep* step, size_t length, const GnLaunch* launch);
 
 // ---- Several steps
-
-// A step that passes values to the next in registers. Without x it takes the previous link's result
-// or x; without y, that result; without z, it stores nothing.
-typedef struct {
-  GnMapOp op;
-  bool x_is_result;
-  GnReal a, b;
-  const GnReal *x, *y;
-  GnReal* z;
-} GnLink;
 
 // Whole groups of GN_CHAIN_GROUP links. No link loads what an earlier one of its group stores.
 typedef struct {
@@ -58,7 +49,7 @@ typedef struct {
 typedef struct {
   unsigned threads;         // per block: whole warps
   unsigned virtual_blocks;  // per result
-  unsigned batch;           // results that one block computes: 1 or GN_RESULTS_PER_BATCH
+  unsigned batch;           // results that one block computes
 } GnReduceShape;
 
 GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
@@ -66,5 +57,17 @@ GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* laun
 // Only the first slot of each batch gets the sequence number; it vouches for the whole batch.
 cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
                              const GnScratch* scratch, const GnLaunch* launch);
+
+// ---- Programs
+
+// For a program without a reduction.
+cudaError_t gn_launch_program(const GnProgram* program, const GnLaunch* launch);
+
+// Whether the policy's block algorithm has room for this many results at once.
+bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch);
+
+GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
+cudaError_t gn_launch_program_reduce(const GnProgram* program, GnReduceShape shape,
+                                     const GnScratch* scratch, const GnLaunch* launch);
 
 GN_END_C

@@ -22,11 +22,7 @@ GN_DEVICE void map_tile(const GnStep& step, unsigned rows, Access access, size_t
 #pragma unroll
   for (unsigned r = 0; r < kMaxRows<Op>; r++) {
     if (r >= rows) break;
-    Pack z;
-#pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++)
-      z.lane[l] = gn_map(Op, step.a, x[r].lane[l], step.b, y[r].lane[l]);
-    access.store(step.z, first + r * row_length(), z);
+    access.store(step.z, first + r * row_length(), map_pack<Op>(step.a, x[r], step.b, y[r]));
   }
 }
 

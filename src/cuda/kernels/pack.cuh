@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cuda/kernels/intrinsics.cuh"
+#include "record/map_formulas.h"
 #include "record/tree.h"
 
 namespace gn {
@@ -11,6 +12,14 @@ namespace gn {
 struct alignas(GN_PACK_BYTES) Pack {
   GnReal lane[GN_LANES];
 };
+
+template <GnMapOp Op>
+GN_DEVICE Pack map_pack(GnReal a, const Pack& x, GnReal b, const Pack& y) {
+  Pack z;
+#pragma unroll
+  for (size_t l = 0; l < GN_LANES; l++) z.lane[l] = gn_map(Op, a, x.lane[l], b, y.lane[l]);
+  return z;
+}
 
 // Whether wide accesses suit all these arrays. NULL does no harm.
 template <typename... Arrays>
@@ -56,22 +65,29 @@ struct Extent {
 // Elements from one of a thread's packs to its next in the same tile.
 GN_DEVICE size_t row_length() { return size_t{blockDim.x} * GN_LANES; }
 
-// Calls work(access, first) for tiles `tile`, `tile + stride`, ..., each of `rows` rows. The
-// thread's packs begin at first, first + row_length(), ... Choosing the access once per tile keeps
-// bounds checks out from between the loads.
+// Calls work(wide, first) for tiles `tile`, `tile + stride`, ..., each of `rows` rows. The thread's
+// packs begin at first, first + row_length(), ..., and `wide` says whether Wide suits them all.
 template <typename Work>
-GN_DEVICE void for_each_tile(Extent extent, unsigned rows, unsigned tile, unsigned stride,
-                             Work work) {
+GN_DEVICE void walk_tiles(Extent extent, unsigned rows, unsigned tile, unsigned stride, Work work) {
   const size_t tile_length = rows * row_length();
   const size_t reach = tile_length - row_length() + GN_LANES;
 #pragma unroll 1
   for (size_t first = tile * tile_length + size_t{threadIdx.x} * GN_LANES; first < extent.length;
-       first += stride * tile_length) {
-    if (extent.aligned && first + reach <= extent.length)
+       first += stride * tile_length)
+    work(extent.aligned && first + reach <= extent.length, first);
+}
+
+// The same with work(access, first). Choosing once per tile keeps bounds checks out from between
+// the loads.
+template <typename Work>
+GN_DEVICE void for_each_tile(Extent extent, unsigned rows, unsigned tile, unsigned stride,
+                             Work work) {
+  walk_tiles(extent, rows, tile, stride, [&](bool wide, size_t first) {
+    if (wide)
       work(Wide{}, first);
     else
       work(Narrow{extent.length}, first);
-  }
+  });
 }
 
 }  // namespace gn

@@ -1,5 +1,4 @@
-// The one skeleton of all reductions: thread, warp, block, grid. Blocks along x share the elements
-// and blocks along y the results.
+// A reduction on its own. Blocks along x share the elements, and blocks along y the results.
 #include "cuda/kernels/launcher.cuh"
 #include "cuda/kernels/reduce_grid.cuh"
 #include "cuda/kernels/reduce_thread.cuh"
@@ -18,24 +17,9 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
   const unsigned first = blockIdx.y * Batch;
   const Results results = {
       first, Batch == 1 ? 1 : static_cast<unsigned>(gn_min_size(Batch, reduction.count - first))};
-
-#pragma unroll 1
-  for (unsigned block = blockIdx.x; block < plan.virtual_blocks; block += gridDim.x) {
-    if (block != blockIdx.x) __syncthreads();
-    const P partials =
-        block_reduce(thread_reduce<P>(reduction, results, extent, block, plan.virtual_blocks),
-                     plan.block_algorithm);
-    if (threadIdx.x != 0) continue;
-    // A lone partial is the total, which spares short vectors two trips to memory.
-    if (plan.virtual_blocks == 1)
-      publish(plan, results, partials);
-    else
-      deposit(plan, results, block, partials);
-  }
-
-  if (plan.virtual_blocks == 1 || !finished_last(plan)) return;
-  const P totals = collect<P>(plan, results);
-  if (threadIdx.x == 0) publish(plan, results, totals);
+  grid_reduce<P>(plan, results, [&](unsigned virtual_block) {
+    return thread_reduce<P>(reduction, results, extent, virtual_block, plan.virtual_blocks);
+  });
 }
 
 using ReduceKernel = void (*)(GnReduction, Extent, ReducePlan);
@@ -82,11 +66,9 @@ GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* laun
 
 cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
                              const GnScratch* scratch, const GnLaunch* launch) {
-  const gn::Grid grid = {
-      shape.virtual_blocks, shape.threads, gn_divide_up(reduction->count, shape.batch),
-      sizeof(GnReal) * shape.batch * gn::block_cells(launch->block_algorithm, shape.threads)};
-  const gn::ReducePlan plan = {*scratch, shape.virtual_blocks, launch->block_algorithm,
-                               launch->grid_algorithm};
+  const gn::Grid grid = {shape.virtual_blocks, shape.threads,
+                         gn_divide_up(reduction->count, shape.batch),
+                         gn::block_bytes(*launch, shape)};
   return gn::launch_kernel(gn::kernel_for(reduction->op, shape.batch), grid, *launch, *reduction,
-                           gn::extent_of(*reduction), plan);
+                           gn::extent_of(*reduction), gn::plan_of(*launch, shape, *scratch));
 }

@@ -14,6 +14,15 @@ struct ReducePlan {
   GnomonGridAlgorithm grid_algorithm;
 };
 
+inline ReducePlan plan_of(const GnLaunch& launch, GnReduceShape shape, const GnScratch& scratch) {
+  return {scratch, shape.virtual_blocks, launch.block_algorithm, launch.grid_algorithm};
+}
+
+// The shared memory that the block layer needs.
+inline size_t block_bytes(const GnLaunch& launch, GnReduceShape shape) {
+  return sizeof(GnReal) * shape.batch * block_cells(launch.block_algorithm, shape.threads);
+}
+
 // An atomic total is stored XORed with the identity. Zeroed memory is then the right start for
 // every operation, with no memset before the launch. A sum's identity is 0, so sums are as they
 // are.
@@ -108,6 +117,27 @@ GN_DEVICE void publish(const ReducePlan& plan, Results results, const P& totals)
   for (unsigned j = 0; j < P::kBatch; j++)
     if (j < results.count) slots[j].value = totals.value[j];
   release_to_host(&slots[0].sequence, plan.scratch.sequence);
+}
+
+// The one skeleton of all reductions: thread, warp, block, grid. thread_layer(virtual_block) gives
+// a thread's partials.
+template <typename P, typename ThreadLayer>
+GN_DEVICE void grid_reduce(const ReducePlan& plan, Results results, ThreadLayer thread_layer) {
+#pragma unroll 1
+  for (unsigned block = blockIdx.x; block < plan.virtual_blocks; block += gridDim.x) {
+    if (block != blockIdx.x) __syncthreads();
+    const P partials = block_reduce(thread_layer(block), plan.block_algorithm);
+    if (threadIdx.x != 0) continue;
+    // A lone partial is the total, which spares short vectors two trips to memory.
+    if (plan.virtual_blocks == 1)
+      publish(plan, results, partials);
+    else
+      deposit(plan, results, block, partials);
+  }
+
+  if (plan.virtual_blocks == 1 || !finished_last(plan)) return;
+  const P totals = collect<P>(plan, results);
+  if (threadIdx.x == 0) publish(plan, results, totals);
 }
 
 }  // namespace gn

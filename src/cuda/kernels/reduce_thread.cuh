@@ -7,6 +7,34 @@
 
 namespace gn {
 
+template <GnReduceOp Op>
+GN_DEVICE Pack identity_pack() {
+  Pack lanes;
+#pragma unroll
+  for (GnReal& lane : lanes.lane) lane = gn_identity(Op);
+  return lanes;
+}
+
+template <GnReduceOp Op, typename Access>
+GN_DEVICE void accumulate_pack(Pack& lanes, const Pack& x, const Pack& y, const Pack& common,
+                               Access access, size_t first) {
+#pragma unroll
+  for (size_t l = 0; l < GN_LANES; l++)
+    if (access.has(first + l))
+      lanes.lane[l] = gn_accumulate(Op, lanes.lane[l], x.lane[l], y.lane[l], common.lane[l]);
+}
+
+template <GnReduceOp Op>
+GN_DEVICE GnReal join_lanes(Pack lanes) {
+#pragma unroll
+  for (size_t width = GN_LANES / 2; width > 0; width /= 2) {
+#pragma unroll
+    for (size_t l = 0; l < width; l++)
+      lanes.lane[l] = gn_combine(Op, lanes.lane[2 * l], lanes.lane[2 * l + 1]);
+  }
+  return lanes.lane[0];
+}
+
 // A thread's share of one tile of one array.
 struct Column {
   Pack row[GN_TILE_ROWS];
@@ -44,28 +72,15 @@ GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, co
   const Column x = load_column<true>(reduction.x[result], access, first);
   const Column y = load_column<gn_reduce_reads_y(Op)>(reduction.y[result], access, first);
 
-  Pack lanes;
-#pragma unroll
-  for (GnReal& lane : lanes.lane) lane = gn_identity(Op);
+  Pack lanes = identity_pack<Op>();
 #pragma unroll
   for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
     const size_t at = first + r * row_length();
-#pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++)
-      if (access.has(at + l))
-        lanes.lane[l] = gn_accumulate(Op, lanes.lane[l], x.row[r].lane[l], y.row[r].lane[l],
-                                      common.row[r].lane[l]);
+    accumulate_pack<Op>(lanes, x.row[r], y.row[r], common.row[r], access, at);
     if constexpr (gn_reduce_has_output(Op))
       write_output<Op>(reduction.z, x.row[r], y.row[r], access, at);
   }
-
-#pragma unroll
-  for (size_t width = GN_LANES / 2; width > 0; width /= 2) {
-#pragma unroll
-    for (size_t l = 0; l < width; l++)
-      lanes.lane[l] = gn_combine(Op, lanes.lane[2 * l], lanes.lane[2 * l + 1]);
-  }
-  return lanes.lane[0];
+  return join_lanes<Op>(lanes);
 }
 
 // Reduces the thread's share of one of `virtual_blocks`, reading the common vector once.

@@ -38,6 +38,7 @@ enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
 #define cudaDeviceScheduleBlockingSync 4U
 
 typedef struct CUstream_st* cudaStream_t;
+#define cudaStreamPerThread ((cudaStream_t)2)  // one for all threads, here
 typedef struct CUmemPoolHandle_st* cudaMemPool_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef struct CUgraph_st* cudaGraph_t;

@@ -8,6 +8,7 @@
 #define __host__
 #define __device__
 #define __shared__  // only dynamic shared memory is supported: see gn::shared_reals
+#define __align__(bytes) __attribute__((aligned(bytes)))
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 

@@ -1,0 +1,158 @@
+#include "defer/queue.h"
+
+#include <stdlib.h>
+
+#include "cuda/streams.h"
+#include "record/traffic.h"
+#include "vector/execute.h"
+
+struct GnQueue {
+  // Recursive, since a memory helper may report under it, to a handler that looks at a vector.
+  pthread_mutex_t lock;
+  pthread_t thread;  // that queued the steps
+  GnLaunch launch;
+  size_t runs;          // that the steps come from
+  size_t eager_passes;  // what those would have cost one by one
+  bool running;
+  GnProgram program;
+};
+
+GnStatus gn_queue_create(GnFamily* family) {
+  if (gn_queue_of(family)) return gn_ok();
+  GnQueue* queue = calloc(1, sizeof *queue);
+  if (!queue) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the queue");
+  pthread_mutexattr_t recursive;
+  pthread_mutexattr_init(&recursive);
+  pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+  pthread_mutex_init(&queue->lock, &recursive);
+  pthread_mutexattr_destroy(&recursive);
+
+  GnQueue* none = NULL;
+  if (!atomic_compare_exchange_strong(&family->queue, &none, queue)) gn_queue_destroy(queue);
+  return gn_ok();
+}
+
+void gn_queue_destroy(GnQueue* queue) {
+  if (queue) pthread_mutex_destroy(&queue->lock);
+  free(queue);
+}
+
+static bool has_steps(const GnQueue* queue) {
+  return queue->program.step_count > 0 && !queue->running;
+}
+
+// Runs the program and empties the queue.
+static GnStatus execute(GnFamily* family, GnQueue* queue, const GnLaunch* launch, bool managed,
+                        GnReal* results) {
+  GnProgram* program = &queue->program;
+  const GnRun run = gn_program_run(program);
+  const bool plain = queue->runs == 1 && !program->reduction;
+  queue->running = true;
+  const GnStatus status = plain ? gn_execute_run(family, &run, launch)
+                                : gn_execute_program(family, program, launch, managed, results);
+  queue->running = false;
+
+  const size_t passes = gn_program_passes(program);
+  if (gn_failed(status))
+    gn_family_mark(family, status.code);
+  else if (!plain && queue->eager_passes > passes)
+    gn_family_count(family, GNOMON_COUNTER_BYTES_SAVED,
+                    (queue->eager_passes - passes) * program->length * sizeof(GnReal));
+  gn_program_clear(program);
+  queue->runs = queue->eager_passes = 0;
+  return status;
+}
+
+static GnStatus flush(GnFamily* family, GnQueue* queue) {
+  return has_steps(queue) ? execute(family, queue, &queue->launch, false, NULL) : gn_ok();
+}
+
+static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
+  return pthread_equal(queue->thread, pthread_self()) && queue->program.length == length &&
+         queue->launch.stream == launch->stream;
+}
+
+// ---- Steps
+
+// Queues as many steps of the run as fit, and returns how many that is.
+static size_t add_steps(GnQueue* queue, GnRun run, GnDeferral deferral) {
+  queue->thread = pthread_self();
+  queue->launch = *deferral.launch;
+  queue->program.length = run.length;
+  size_t added = 0;
+  while (added < run.count &&
+         gn_program_add_step(&queue->program, &run.steps[added], deferral.may_overlap))
+    added++;
+  run.count = added;
+  queue->runs += added > 0;
+  queue->eager_passes += gn_run_passes(&run);
+  return added;
+}
+
+static GnStatus queue_run(GnFamily* family, GnQueue* queue, GnRun rest, GnDeferral deferral) {
+  const GnLaunch* launch = deferral.launch;
+  if (has_steps(queue) && continues(queue, rest.length, launch) &&
+      queue->launch.threads == launch->threads && queue->launch.max_blocks == launch->max_blocks) {
+    const size_t added = add_steps(queue, rest, deferral);
+    rest.steps += added;
+    rest.count -= added;
+  }
+  if (rest.count == 0 && !deferral.exposed) return gn_ok();
+  const GnStatus status = flush(family, queue);
+  if (gn_failed(status) || rest.count == 0) return status;
+
+  // The rest starts the next program, unless that would end with it or has no room even so.
+  if (!deferral.exposed && !queue->running) {
+    if (add_steps(queue, rest, deferral) == rest.count) return gn_ok();
+    gn_program_clear(&queue->program);
+    queue->runs = queue->eager_passes = 0;
+  }
+  return gn_execute_run(family, &rest, launch);
+}
+
+GnStatus gn_queue_run(GnFamily* family, const GnRun* run, GnDeferral deferral) {
+  GnQueue* queue = gn_queue_of(family);
+  pthread_mutex_lock(&queue->lock);
+  const GnStatus status = queue_run(family, queue, *run, deferral);
+  pthread_mutex_unlock(&queue->lock);
+  return status;
+}
+
+// ---- What ends them
+
+// A reduction under capture is refused, and must not take the steps down with it.
+static bool may_wait(const GnFamily* family, cudaStream_t stream) {
+  bool capturing = false;
+  return family->backend != GNOMON_BACKEND_CUDA ||
+         (!gn_failed(gn_stream_is_capturing(stream, &capturing)) && !capturing);
+}
+
+GnStatus gn_queue_reduction(GnFamily* family, const GnReduction* reduction, GnDeferral deferral,
+                            GnReal* results) {
+  GnQueue* queue = gn_queue_of(family);
+  const GnLaunch* launch = deferral.launch;
+  pthread_mutex_lock(&queue->lock);
+  const bool fused = has_steps(queue) && continues(queue, reduction->length, launch) &&
+                     gn_can_fuse(family, reduction, launch) && may_wait(family, launch->stream) &&
+                     gn_program_end_with(&queue->program, reduction, deferral.may_overlap);
+  if (fused) queue->eager_passes += gn_reduction_passes(reduction);
+  const GnStatus status =
+      fused ? execute(family, queue, launch, deferral.managed, results) : flush(family, queue);
+  pthread_mutex_unlock(&queue->lock);
+  if (fused || gn_failed(status)) return status;
+  return gn_execute_reduction(family, reduction, launch, deferral.managed, results);
+}
+
+GnStatus gn_queue_flush(GnFamily* family) {
+  GnQueue* queue = gn_queue_of(family);
+  int previous = GN_ONLY_DEVICE;
+  pthread_mutex_lock(&queue->lock);
+  GnStatus status = has_steps(queue) ? gn_enter_device(family->device, &previous) : gn_ok();
+  if (gn_failed(status))
+    gn_family_mark(family, status.code);
+  else
+    status = flush(family, queue);
+  pthread_mutex_unlock(&queue->lock);
+  gn_leave_device(previous);
+  return status;
+}
