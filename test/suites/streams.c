@@ -44,6 +44,19 @@ TEST(an_operation_is_on_its_stream_when_the_call_returns) {
   CHECK_OK(cudaStreamDestroy(stream));
 }
 
+TEST(a_copy_to_the_device_is_complete_on_return_for_every_stream) {
+  cudaStream_t streams[] = {new_stream(), new_stream()};
+  N_Vector x = new_on(streams[0], 1);
+  Real last = 0;
+  N_VGetArrayPointer(x)[N - 1] = 5;
+  N_VCopyToDevice_Cuda(x);
+  CHECK_OK(cudaMemcpyAsync(&last, N_VGetDeviceArrayPointer(x) + N - 1, sizeof last,
+                           cudaMemcpyDefault, streams[1]));
+  CHECK(cudaStreamSynchronize(streams[1]) == cudaSuccess && last == 5);
+  DESTROY(x);
+  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
+}
+
 TEST(streaming_and_reducing_on_different_streams_are_ordered) {
   cudaStream_t streams[] = {new_stream(), new_stream()};
   SUNCudaExecPolicy* streaming = Gnomon_NewThreadDirectPolicy(256, streams[0], sunctx);
