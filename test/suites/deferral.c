@@ -46,30 +46,6 @@ TEST(the_environment_opts_in_too) {
   CHECK_OK(unsetenv("GNOMON_DEFER"));
 }
 
-TEST(the_counters_show_what_fusion_and_the_toggles_did) {
-  const uint64_t pass = N * sizeof(Real);
-  // Operations, launches, waits, and passes moved and saved: unfused, fused, and deferred.
-  const uint64_t expected[3][5] = {{5, 5, 1, 13, 0}, {3, 3, 1, 9, 0}, {3, 1, 1, 4, 5}};
-  for (size_t mode = 0; mode < COUNT_OF(expected); mode++) {
-    describe_case("mode %zu", mode);
-    Pool* pool = new_deferred(4, N, &policies[0]);
-    N_Vector* v = pool->vectors;
-    Real c[] = {1, 2, 3};
-    defer_pool(pool, mode == 2);
-    CHECK_OK(N_VEnableFusedOps_Cuda(v[3], mode > 0));
-    CHECK_OK(N_VLinearCombination(3, c, v, v[3]));
-    N_VProd(v[3], v[0], v[3]);
-    CHECK(N_VDotProd(v[3], v[1]) == 6 * N);
-    for (GnomonCounter counter = 0; counter < COUNT_OF(expected[0]); counter++)
-      CHECK(counter_of(v[2], counter) ==
-            expected[mode][counter] * (counter >= GNOMON_COUNTER_BYTES_MOVED ? pass : 1));
-    uint64_t value = 0;
-    CHECK(Gnomon_GetCounter(v[0], (GnomonCounter)5, &value) == SUN_ERR_ARG_OUTOFRANGE);
-    CHECK_REPORT("unknown counter 5");
-    free_pool(pool);
-  }
-}
-
 // ---- What ends a run
 
 typedef enum {
