@@ -65,7 +65,7 @@ GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size
                                size_t first, size_t count, bool start, GnReal* lanes) {
   const Arrays arrays = {reduction->x[result], reduction->y[result], reduction->common,
                          reduction->z};
-  if (start) {
+  if (start) {  // NOLINT(bugprone-branch-clone): it cannot see into OpenMP loops
 #pragma omp simd
     for (size_t l = 0; l < count; l++)
       lanes[l] = take_element(op, arrays, first + l, gn_identity(op));

@@ -58,6 +58,7 @@ static void visit_tile(const Job* job, size_t first, size_t next, GnReal (*lanes
 
 static void visit_block(const Job* job, size_t block) {
   const GnSweep* sweep = job->sweep;
+  const size_t results = sweep->reduction ? sweep->result_count : 0;
   const size_t stride = job->blocks * GN_HOST_TILE;
   const size_t start = block * GN_HOST_TILE;
   const size_t next_start = job->backwards ? start - GN_HOST_TILE : start + GN_HOST_TILE;
@@ -66,12 +67,12 @@ static void visit_block(const Job* job, size_t block) {
   _Alignas(64) GnReal partials[GN_RESULTS_PER_SWEEP][GN_DEFAULT_THREADS];
   for (size_t first = start; first < sweep->length; first += stride) {
     visit_tile(job, first, first + stride < sweep->length ? first + stride : next_start, lanes);
-    for (size_t j = 0; j < sweep->result_count; j++)
+    for (size_t j = 0; j < results; j++)
       job->loops->join_lanes(sweep->reduction->op, lanes[j],
                              gn_min_size(GN_HOST_ROW, sweep->length - first), first == start,
                              partials[j], threads);
   }
-  for (size_t j = 0; j < sweep->result_count; j++)
+  for (size_t j = 0; j < results; j++)
     job->partials[j][block] = job->loops->join(sweep->reduction->op, partials[j], threads);
 }
 

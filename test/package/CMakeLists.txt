@@ -2,7 +2,8 @@
 
 # Building these is the test.
 configure_file(headers.cpp headers.cu COPYONLY)
-add_library(headers_compile OBJECT headers.c headers.cpp "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
+add_library(headers_compile OBJECT
+  headers.c headers.cpp outside/main.c "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
 gnomon_set_compiler_options(headers_compile)
 set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 14)
 target_link_libraries(headers_compile PRIVATE Gnomon::nveccuda)

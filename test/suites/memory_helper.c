@@ -48,7 +48,7 @@ TEST(statistics_are_kept_for_each_type) {
     CHECK(alias);
     alias->ptr = small->ptr;
     alias->type = type;
-    CHECK_OK(SUNMemoryHelper_Dealloc(helper, alias, NULL));
+    CHECK_OK(SUNMemoryHelper_Dealloc_Cuda(helper, alias, NULL));
     CHECK_OK(SUNMemoryHelper_Dealloc(helper, large, NULL));
     const Statistics seen = statistics_of(helper, type);
     CHECK(seen.allocations == 3 && seen.deallocations == 1);

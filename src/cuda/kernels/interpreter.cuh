@@ -39,7 +39,10 @@ class Slots {
  public:
   GN_DEVICE Slots(unsigned seat, unsigned seats)
       : first_(reinterpret_cast<Pack*>(shared_reals) + seat), seats_(seats) {}
-  GN_DEVICE Pack& operator[](unsigned slot) const { return first_[size_t{slot * seats_}]; }
+  GN_DEVICE Pack& operator[](unsigned slot) const {
+    const unsigned offset = slot * seats_;
+    return first_[offset];
+  }
 
  private:
   Pack* first_;

@@ -70,6 +70,7 @@ template <typename P>
 GN_DEVICE P block_reduce(const P& partials, GnomonBlockAlgorithm algorithm) {
   const SharedPartials<P> shared = {block_cells(algorithm, blockDim.x)};
   const unsigned warps = blockDim.x / GN_WARP;
+  if (warps == 0) __builtin_unreachable();  // gn_reduce_shape gives whole warps
   if (algorithm == GNOMON_BLOCK_SHUFFLE) return reduce_by_shuffles(partials, shared, warps);
   if (algorithm == GNOMON_BLOCK_RAKING) return reduce_by_raking(partials, shared, warps);
   return reduce_by_commutative_raking(partials, shared);
