@@ -20,6 +20,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+include(cmake/Libraries.cmake)
 include(cmake/Install.cmake)
 
 if(GNOMON_BUILD_EXAMPLES)
