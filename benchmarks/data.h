@@ -1,0 +1,20 @@
+// The random vectors of one length. All contenders work on these very arrays, so that none is
+// luckier than another with pages or alignment.
+#pragma once
+
+#include "cases.h"
+
+typedef struct {
+  size_t length;
+  N_Vector founder;  // without arrays: the others are clones, which Gnomon may defer
+  size_t inputs, outputs;
+  Operands operands;
+} Data;
+
+// Makes sure that there are this many vectors. False if memory is short.
+bool grow_data(Data* data, size_t inputs, size_t outputs);
+void free_data(Data* data);
+
+// Another library's vectors over the arrays that a case uses.
+Operands wrap_data(const Data* data, const Case* c, const Library* library);
+void free_operands(Operands* operands);

@@ -1,0 +1,49 @@
+// The processor under test: the GPU, or the CPU.
+#pragma once
+
+#include <nvector/nvector_cuda.h>
+#include <stdbool.h>
+
+#ifndef SUN_COMM_NULL  // before SUNDIALS 7
+#define SUN_COMM_NULL NULL
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef sunrealtype Real;
+
+extern SUNContext sunctx;
+extern bool on_gpu;
+
+// Ends the program: a figure from a run that went wrong would mislead.
+__attribute__((noreturn, format(printf, 1, 2))) void die(const char* format, ...);
+#define MUST(call) ((call) == 0 ? (void)0 : die("%s failed", #call))
+
+// Makes the context, and follows GNOMON_BACKEND; if that is unset, takes the GPU if there is one.
+void open_machine(void);
+void close_machine(void);
+
+// A line that names the hardware.
+const char* machine_name(void);
+
+// The last level of cache.
+size_t cache_bytes(void);
+
+// Whether that many more bytes of vectors leave some memory spare.
+bool has_room_for(double bytes);
+
+// Waits for all work.
+void finish(void);
+
+// One element of an array in the processor's memory.
+Real peek(const Real* array, size_t index);
+void poke(Real* array, size_t index, Real value);
+
+// The array in which a vector of any kind computes.
+Real* array_of(N_Vector v);
+
+// Results are checked at this many places, the first and last elements among them.
+enum { PROBES = 17 };
+static inline size_t probe_index(size_t probe, size_t length) {
+  return (length - 1) * probe / (PROBES - 1);
+}

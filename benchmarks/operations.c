@@ -1,0 +1,170 @@
+// Times each operation on every contender and peer, after checking its result against that of
+// SUNDIALS's serial vector.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "data.h"
+#include "peers.h"
+#include "table.h"
+
+typedef struct {
+  const Case* c;
+  const Data* data;
+  const Contender* contender;  // or else
+  const Peer* peer;
+  Operands operands;
+} Entry;
+
+// The outputs at the probes, then the results.
+typedef struct {
+  size_t count;
+  Real values[MAX_OUTPUTS * PROBES + MANY];
+} Outcome;
+
+static double sample(void* state, size_t repeats) {
+  Entry* entry = state;
+  const Contender* contender = entry->contender;
+  const Operands* own = &entry->data->operands;
+  const Arrays arrays = {entry->data->length, array_of(own->x[0]), array_of(own->x[1]),
+                         array_of(own->z[0]), entry->operands.results};
+  for (size_t k = 0; contender && k < entry->c->inputs; k++)
+    apply_settings(contender, entry->operands.x[k]);
+  for (size_t k = 0; contender && k < entry->c->outputs; k++)
+    apply_settings(contender, entry->operands.z[k]);
+  // Or the repeats would fuse with each other.
+  const bool flushes = contender && contender->deferred;
+
+  finish();
+  const double start = now();
+  for (size_t r = 0; r < repeats; r++) {
+    if (contender)
+      entry->c->run(&entry->operands);
+    else
+      entry->peer->run(&arrays);
+    if (flushes) MUST(Gnomon_Flush(own->z[0]));
+  }
+  finish();
+  return now() - start;
+}
+
+// What an output holds at the probes beforehand, and so what a contender that skips one leaves.
+static const Real untouched = 7;
+
+static Outcome outcome_of_serial(const Case* c, const Data* data) {
+  Operands operands = wrap_data(data, c, &serial);
+  for (size_t k = 0; k < c->outputs * PROBES; k++)
+    N_VGetArrayPointer(operands.z[k / PROBES])[probe_index(k % PROBES, data->length)] = untouched;
+  c->run(&operands);
+  Outcome outcome = {0};
+  for (size_t k = 0; k < c->outputs * PROBES; k++)
+    outcome.values[outcome.count++] =
+        N_VGetArrayPointer(operands.z[k / PROBES])[probe_index(k % PROBES, data->length)];
+  for (size_t j = 0; j < c->results; j++) outcome.values[outcome.count++] = operands.results[j];
+  free_operands(&operands);
+  return outcome;
+}
+
+static void check(Entry* entry, const char* name, const Outcome* expected) {
+  const size_t length = entry->data->length;
+  const size_t probes = entry->c->outputs * PROBES;
+  const N_Vector* z = entry->data->operands.z;
+  for (size_t k = 0; k < probes; k++)
+    poke(array_of(z[k / PROBES]), probe_index(k % PROBES, length), untouched);
+  for (size_t j = 0; j < MANY; j++) entry->operands.results[j] = (Real)NAN;
+  (void)sample(entry, 1);
+
+  for (size_t k = 0; k < expected->count; k++) {
+    const double value = k < probes ? peek(array_of(z[k / PROBES]), probe_index(k % PROBES, length))
+                                    : entry->operands.results[k - probes];
+    const double wanted = expected->values[k];
+    // The rounding errors of a sum add up like a random walk.
+    const double roundings = k < probes ? 16 : 1000 * sqrt((double)length);
+    if (!(fabs(value - wanted) <= roundings * (double)SUN_UNIT_ROUNDOFF * fmax(fabs(wanted), 1)))
+      die("%s is wrong in %s at length %zu: %.17g, not %.17g", name, entry->c->name, length, value,
+          wanted);
+  }
+}
+
+typedef struct {
+  Options options;
+  Contenders contenders;
+  const Peer* peers;
+  size_t peer_count;
+} Field;
+
+static size_t list_entries(const Field* field, const Case* c, const Data* data, Entry* entries) {
+  size_t count = 0;
+  for (size_t k = 0; k < field->contenders.count; k++) {
+    const Contender* contender = &field->contenders.each[k];
+    if (!(contender->differs_in & (ANY | c->exercises))) continue;
+    const Library* library = contender->library;
+    entries[count++] = (Entry){c, data, contender, NULL,
+                               library == &gnomon ? data->operands : wrap_data(data, c, library)};
+  }
+  for (const Peer* peer = field->peers; peer < field->peers + field->peer_count; peer++) {
+    if (peer->case_name && strcmp(peer->case_name, c->name) != 0) continue;
+    if (count == MAX_TRIALS) die("too many contenders");
+    if (wants_contender(&field->options, peer->name))
+      entries[count++] = (Entry){.c = c, .data = data, .peer = peer};
+  }
+  return count;
+}
+
+static size_t at_least(size_t count, size_t least) { return count < least ? least : count; }
+
+static void time_row(const Field* field, const Case* c, Data* data) {
+  // The peers need two inputs and an output.
+  const size_t inputs = at_least(c->inputs, 2);
+  const size_t outputs = at_least(c->outputs, 1);
+  if (!grow_data(data, inputs, outputs)) {
+    free_data(data);
+    if (!grow_data(data, inputs, outputs)) {
+      skip_row(data->length, "not enough memory");
+      return;
+    }
+  }
+
+  const double bytes = (double)(data->length * sizeof(Real));
+  const Outcome expected = outcome_of_serial(c, data);
+  static Entry entries[MAX_TRIALS];
+  Trial trials[MAX_TRIALS];
+  const size_t count = list_entries(field, c, data, entries);
+  for (size_t t = 0; t < count; t++) {
+    const Peer* peer = entries[t].peer;
+    const bool is_limit = peer && !peer->case_name;
+    trials[t] = (Trial){.contender = peer ? peer->name : entries[t].contender->name,
+                        .bytes = bytes * (double)(is_limit ? peer->passes : c->passes),
+                        .sample = sample,
+                        .state = &entries[t]};
+    if (!is_limit) check(&entries[t], trials[t].contender, &expected);
+  }
+  race(trials, count, field->options.pace);
+  MUST(Gnomon_GetFailure(data->founder));
+  add_row(data->length, bytes * (double)(c->inputs + c->outputs), trials, count);
+  for (size_t t = 0; t < count; t++)
+    if (entries[t].contender && entries[t].contender->library != &gnomon)
+      free_operands(&entries[t].operands);
+}
+
+int main(int argc, char** argv) {
+  static Field field;
+  field.options = read_options(argc, argv, "1e3,1e4,1e5,1e6,1e7,1e8");
+  const Options* options = &field.options;
+  open_machine();
+  list_contenders(options, &field.contenders);
+  open_tables(options->csv);
+  field.peers = list_peers(options, &field.peer_count);
+
+  Data data[MAX_LENGTHS] = {0};
+  for (size_t n = 0; n < options->length_count; n++) data[n].length = options->lengths[n];
+  for (const Case* c = cases; c < cases + case_count; c++) {
+    if (!wants_case(options, c->name)) continue;
+    begin_table(c->name, c->meaning);
+    for (size_t n = 0; n < options->length_count; n++) time_row(&field, c, &data[n]);
+  }
+  for (size_t n = 0; n < options->length_count; n++) free_data(&data[n]);
+  close_tables();
+  close_machine();
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,173 @@
+#include "solvers.h"
+
+#include <arkode/arkode_erkstep.h>
+#include <cvodes/cvodes.h>
+#include <ida/ida.h>
+#include <kinsol/kinsol.h>
+#include <math.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
+
+#include "kernels.h"
+#include "race.h"
+
+// ARKODE's steppers lost their own names for these in SUNDIALS 7.1.
+#if GNOMON_SUNDIALS_FROM(7, 1)
+#define ERK(function) ARKode##function
+#else
+#define ERK(function) ERKStep##function
+#endif
+
+enum { PARAMETERS = 3 };
+static const Real end = SUN_RCONST(0.25);
+static const Real relative = SUN_RCONST(1e-5);
+static const Real absolute = SUN_RCONST(1e-7);
+
+// ---- The callbacks. They fetch pointers and run a kernel of their own, as real ones do.
+
+static int evaluate(Real a, N_Vector y, Real b, N_Vector other, Real c, N_Vector out) {
+  const Callback f = {(size_t)N_VGetLength(y), a, b, c, array_of(y), array_of(other), array_of(out)};
+  if (on_gpu) return launch_callback(f) == cudaSuccess ? 0 : -1;
+#pragma omp parallel for simd schedule(static) if (parallel : f.length > 20000)
+  for (size_t i = 0; i < f.length; i++) evaluate_at(f, i);
+  return 0;
+}
+
+// y' = -p0 rate y + p1 y + p2, at p = (1, 0, 0).
+static Real p[PARAMETERS] = {1, 0, 0};
+
+static int decay(Real t, N_Vector y, N_Vector rate, void* data) {
+  (void)t, (void)data;
+  return evaluate(-p[0], y, p[1], y, p[2], rate);
+}
+
+static int residual(Real t, N_Vector y, N_Vector rate, N_Vector r, void* data) {
+  (void)t, (void)data;
+  return evaluate(1, y, 1, rate, 0, r);
+}
+
+// Its fixed point is 1 / rate.
+static int relax(N_Vector y, N_Vector next, void* data) {
+  const Real step = SUN_RCONST(0.1);
+  (void)data;
+  return evaluate(-step, y, 1, y, step, next);
+}
+
+// ---- The answers
+
+static double decayed(double rate) { return exp(-rate * (double)end); }
+static double sensitivity(double rate) { return -rate * (double)end * decayed(rate); }
+static double fixed_point(double rate) { return 1 / rate; }
+
+static void check(N_Vector v, double (*answer)(double rate)) {
+  const size_t length = (size_t)N_VGetLength(v);
+  for (size_t probe = 0; probe < PROBES; probe++) {
+    const size_t i = probe_index(probe, length);
+    const double value = peek(array_of(v), i);
+    if (!(fabs(value - answer(rate_of(i))) < 1e-3))
+      die("a solve is wrong at element %zu: %g, not %g", i, value, answer(rate_of(i)));
+  }
+}
+
+// ---- The solves
+
+static double start_clock(void) {
+  finish();
+  return now();
+}
+
+static double stop_clock(double start, N_Vector y, double (*answer)(double rate)) {
+  const double seconds = start_clock() - start;
+  check(y, answer);
+  return seconds;
+}
+
+// `s` is NULL, or has a vector for each parameter.
+static double solve_with_bdf(N_Vector y, N_Vector* s) {
+  Real t = 0;
+  Real scales[PARAMETERS] = {1, 1, 1};
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+  void* solver = CVodeCreate(CV_BDF, sunctx);
+  MUST(CVodeInit(solver, decay, 0, y));
+  MUST(CVodeSStolerances(solver, relative, absolute));
+  MUST(CVodeSetLinearSolver(solver, gmres, NULL));
+  if (s) {
+    MUST(CVodeSensInit(solver, PARAMETERS, CV_SIMULTANEOUS, NULL, s));
+    MUST(CVodeSensEEtolerances(solver));
+    MUST(CVodeSetSensErrCon(solver, SUNTRUE));
+    MUST(CVodeSetSensParams(solver, p, scales, NULL));
+  }
+  const double start = start_clock();
+  MUST(CVode(solver, end, y, &t, CV_NORMAL));
+  const double seconds = stop_clock(start, y, decayed);
+  if (s) MUST(CVodeGetSens(solver, &t, s));
+  CVodeFree(&solver);
+  MUST(SUNLinSolFree(gmres));
+  return seconds;
+}
+
+static double solve_with_cvode(N_Vector y) { return solve_with_bdf(y, NULL); }
+
+static double solve_with_sensitivities(N_Vector y) {
+  N_Vector* s = N_VCloneVectorArray(PARAMETERS, y);
+  if (!s) die("cannot clone");
+  MUST(N_VConstVectorArray(PARAMETERS, 0, s));
+  const double seconds = solve_with_bdf(y, s);
+  check(s[0], sensitivity);
+  N_VDestroyVectorArray(s, PARAMETERS);
+  return seconds;
+}
+
+static double solve_with_arkode(N_Vector y) {
+  Real t = 0;
+  void* solver = ERKStepCreate(decay, 0, y, sunctx);
+  MUST(ERK(SStolerances)(solver, relative, absolute));
+  const double start = start_clock();
+  MUST(ERK(Evolve)(solver, end, y, &t, ARK_NORMAL));
+  const double seconds = stop_clock(start, y, decayed);
+  ERK(Free)(&solver);
+  return seconds;
+}
+
+static double solve_with_ida(N_Vector y) {
+  Real t = 0;
+  N_Vector rate = N_VClone(y);
+  MUST(decay(0, y, rate, NULL));
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+  void* solver = IDACreate(sunctx);
+  MUST(SUNLinSol_SPGMRSetGSType(gmres, SUN_CLASSICAL_GS));
+  MUST(IDAInit(solver, residual, 0, y, rate));
+  MUST(IDASStolerances(solver, relative, absolute));
+  MUST(IDASetLinearSolver(solver, gmres, NULL));
+  const double start = start_clock();
+  MUST(IDASolve(solver, end, &t, y, rate, IDA_NORMAL));
+  const double seconds = stop_clock(start, y, decayed);
+  IDAFree(&solver);
+  MUST(SUNLinSolFree(gmres));
+  N_VDestroy(rate);
+  return seconds;
+}
+
+static double solve_with_kinsol(N_Vector y) {
+  N_Vector ones = N_VClone(y);
+  N_VConst(1, ones);
+  void* solver = KINCreate(sunctx);
+  MUST(KINSetMAA(solver, 5));
+  MUST(KINInit(solver, relax, y));
+  MUST(KINSetFuncNormTol(solver, relative));
+  const double start = start_clock();
+  MUST(KINSol(solver, y, KIN_FP, ones, ones));
+  const double seconds = stop_clock(start, y, fixed_point);
+  KINFree(&solver);
+  N_VDestroy(ones);
+  return seconds;
+}
+
+const Solver solvers[] = {
+    {"cvode", "CVODE: BDF with GMRES", 26, solve_with_cvode},
+    {"arkode", "ARKODE: explicit Runge-Kutta", 16, solve_with_arkode},
+    {"ida", "IDA: BDF with GMRES and classical Gram-Schmidt", 30, solve_with_ida},
+    {"cvodes", "CVODES: the same as CVODE, with 3 forward sensitivities", 70,
+     solve_with_sensitivities},
+    {"kinsol", "KINSOL: fixed point with Anderson acceleration of depth 5", 26, solve_with_kinsol}};
+
+const size_t solver_count = COUNT_OF(solvers);

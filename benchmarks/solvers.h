@@ -1,0 +1,14 @@
+// The solvers that are timed, each on the problem of problem.h.
+#pragma once
+
+#include "machine.h"
+
+typedef struct {
+  const char *name, *meaning;
+  size_t vectors;  // about how many it holds
+  // Solves from y = 1, checks the answer, and returns the seconds that the solver's own call took.
+  double (*solve)(N_Vector y);
+} Solver;
+
+extern const Solver solvers[];
+extern const size_t solver_count;

@@ -1,0 +1,61 @@
+// Times whole solves on every contender. Making and freeing the solver is not timed.
+#include <stdlib.h>
+
+#include "contenders.h"
+#include "solvers.h"
+#include "table.h"
+
+typedef struct {
+  const Solver* solver;
+  const Contender* contender;
+  size_t length;
+} Entry;
+
+static double sample(void* state, size_t repeats) {
+  const Entry* entry = state;
+  N_Vector y = entry->contender->library->create((sunindextype)entry->length, sunctx);
+  if (!y) die("cannot make a vector of length %zu", entry->length);
+  apply_settings(entry->contender, y);
+  double seconds = 0;
+  for (size_t r = 0; r < repeats; r++) {
+    N_VConst(1, y);
+    seconds += entry->solver->solve(y);
+  }
+  if (entry->contender->library == &gnomon) MUST(Gnomon_GetFailure(y));
+  N_VDestroy(y);
+  return seconds;
+}
+
+static void time_row(const Contenders* contenders, const Solver* solver, size_t length, Pace pace) {
+  const double bytes = (double)(solver->vectors * length * sizeof(Real));
+  if (!has_room_for(bytes)) {
+    skip_row(length, "not enough memory");
+    return;
+  }
+  Entry entries[MAX_TRIALS];
+  Trial trials[MAX_TRIALS];
+  for (size_t t = 0; t < contenders->count; t++) {
+    entries[t] = (Entry){solver, &contenders->each[t], length};
+    trials[t] =
+        (Trial){.contender = contenders->each[t].name, .sample = sample, .state = &entries[t]};
+  }
+  race(trials, contenders->count, pace);
+  add_row(length, bytes, trials, contenders->count);
+}
+
+int main(int argc, char** argv) {
+  const Options options = read_options(argc, argv, "1e3,1e4,1e5,1e6");
+  static Contenders contenders;
+  open_machine();
+  list_contenders(&options, &contenders);
+  open_tables(options.csv);
+  for (const Solver* solver = solvers; solver < solvers + solver_count; solver++) {
+    if (!wants_case(&options, solver->name)) continue;
+    begin_table(solver->name, solver->meaning);
+    for (size_t n = 0; n < options.length_count; n++)
+      time_row(&contenders, solver, options.lengths[n], options.pace);
+  }
+  close_tables();
+  close_machine();
+  return EXIT_SUCCESS;
+}
