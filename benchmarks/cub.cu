@@ -6,7 +6,9 @@ namespace {
 
 // Taking magnitudes of partial sums too changes nothing, and keeps CUB on its plain-pointer path.
 struct AddMagnitudes {
-  __device__ sunrealtype operator()(sunrealtype a, sunrealtype b) const { return fabs(a) + fabs(b); }
+  __device__ sunrealtype operator()(sunrealtype a, sunrealtype b) const {
+    return fabs(a) + fabs(b);
+  }
 };
 
 // CUB at its best: the scratch is allocated once, and the result goes straight to pinned memory.

@@ -50,8 +50,7 @@ static N_Vector wrap(N_Vector v, const Library* library) {
 Operands wrap_data(const Data* data, const Case* c, const Library* library) {
   Operands wrapped = {0};
   for (size_t k = 0; k < c->inputs; k++) wrapped.x[k] = wrap(data->operands.x[k], library);
-  for (size_t k = 0; k < c->outputs; k++)
-    wrapped.z[k] = wrap(data->operands.z[k], library);
+  for (size_t k = 0; k < c->outputs; k++) wrapped.z[k] = wrap(data->operands.z[k], library);
   return wrapped;
 }
 

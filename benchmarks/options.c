@@ -62,12 +62,15 @@ static void add_library(Options* options, char* text) {
 }
 
 Options read_options(int argc, char** argv, const char* default_lengths) {
-  static const struct option known[] = {
-      {"lengths", required_argument, NULL, 'n'}, {"cases", required_argument, NULL, 'c'},
-      {"without", required_argument, NULL, 'w'}, {"library", required_argument, NULL, 'l'},
-      {"rounds", required_argument, NULL, 'r'},  {"sample-ms", required_argument, NULL, 's'},
-      {"csv", required_argument, NULL, 'o'},     {"help", no_argument, NULL, 'h'},
-      {NULL, 0, NULL, 0}};
+  static const struct option known[] = {{"lengths", required_argument, NULL, 'n'},
+                                        {"cases", required_argument, NULL, 'c'},
+                                        {"without", required_argument, NULL, 'w'},
+                                        {"library", required_argument, NULL, 'l'},
+                                        {"rounds", required_argument, NULL, 'r'},
+                                        {"sample-ms", required_argument, NULL, 's'},
+                                        {"csv", required_argument, NULL, 'o'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {NULL, 0, NULL, 0}};
   Options options = {.pace = {.rounds = 9, .sample_seconds = 4e-3}};
   read_lengths(&options, default_lengths);
   for (int letter = 0; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -78,7 +81,8 @@ Options read_options(int argc, char** argv, const char* default_lengths) {
     case 'l': add_library(&options, optarg); break;
     case 'r': options.pace.rounds = whole_number("--rounds", optarg, 1, MAX_ROUNDS, NULL); break;
     case 's':
-      options.pace.sample_seconds = 1e-3 * (double)whole_number("--sample-ms", optarg, 0, 1e4, NULL);
+      options.pace.sample_seconds =
+          1e-3 * (double)whole_number("--sample-ms", optarg, 0, 1e4, NULL);
       break;
     case 'o': options.csv = optarg; break;
     case 'h':

@@ -8,8 +8,9 @@ static bool has_header;
 
 void open_tables(const char* csv_path) {
   printf("%s; SUNDIALS %s; %zu-byte reals.\n\n", machine_name(), SUNDIALS_VERSION, sizeof(Real));
-  printf("Times are medians, ± half the interquartile range. GB/s counts the least bytes that the\n"
-         "work must move, in the first contender's time.\n");
+  printf(
+      "Times are medians, ± half the interquartile range. GB/s counts the least bytes that the\n"
+      "work must move, in the first contender's time.\n");
   if (!csv_path) return;
   csv = fopen(csv_path, "w");
   if (!csv) die("cannot write %s", csv_path);

@@ -12,6 +12,7 @@ set(sources
   defer/queue.c
   host/executor.c
   host/loops_avx2.c
+  host/loops_avx512.c
   host/loops_baseline.c
   host/sweep.c
   memory/builtin.c
@@ -24,7 +25,6 @@ set(sources
   ops/reduce.c
   ops/reductions.c
   ops/steps.c
-  ops/submit.c
   policy/bridge.cpp
   policy/constructors.cpp
   record/program.c
@@ -63,3 +63,14 @@ target_link_libraries(gnomon_objects PRIVATE CUDA::cudart)
 set_target_properties(gnomon_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+
+option(GNOMON_NVTX "Mark each operation with an NVTX range, for Nsight" OFF)
+if(GNOMON_NVTX)
+  find_path(gnomon_nvtx_include nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS} NO_CACHE)
+  if(NOT gnomon_nvtx_include)
+    message(FATAL_ERROR "GNOMON_NVTX needs nvtx3/nvToolsExt.h, which this CUDA toolkit lacks")
+  endif()
+  target_include_directories(gnomon_objects SYSTEM PRIVATE "${gnomon_nvtx_include}")
+  target_compile_definitions(gnomon_objects PRIVATE GN_NVTX)
+  set(gnomon_system_libraries ${gnomon_system_libraries} ${CMAKE_DL_LIBS} PARENT_SCOPE)
+endif()

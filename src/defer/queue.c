@@ -41,6 +41,12 @@ static bool has_steps(const GnQueue* queue) {
   return queue->program.step_count > 0 && !queue->running;
 }
 
+static void empty(GnFamily* family, GnQueue* queue) {
+  gn_program_clear(&queue->program);
+  queue->runs = queue->eager_passes = 0;
+  atomic_store_explicit(&family->has_queued, false, memory_order_release);
+}
+
 // Runs the program and empties the queue.
 static GnStatus execute(GnFamily* family, GnQueue* queue, const GnLaunch* launch, bool managed,
                         GnReal* results) {
@@ -58,8 +64,7 @@ static GnStatus execute(GnFamily* family, GnQueue* queue, const GnLaunch* launch
   else if (!plain && queue->eager_passes > passes)
     gn_family_count(family, GNOMON_COUNTER_BYTES_SAVED,
                     (queue->eager_passes - passes) * program->length * sizeof(GnReal));
-  gn_program_clear(program);
-  queue->runs = queue->eager_passes = 0;
+  empty(family, queue);
   return status;
 }
 
@@ -75,45 +80,44 @@ static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launc
 // ---- Steps
 
 // Queues as many steps of the run as fit, and returns how many that is.
-static size_t add_steps(GnQueue* queue, GnRun run, GnDeferral deferral) {
-  queue->thread = pthread_self();
-  queue->launch = *deferral.launch;
-  queue->program.length = run.length;
-  size_t added = 0;
-  while (added < run.count &&
-         gn_program_add_step(&queue->program, &run.steps[added], deferral.may_overlap))
-    added++;
-  run.count = added;
-  queue->runs += added > 0;
-  queue->eager_passes += gn_run_passes(&run);
-  return added;
+static size_t add_steps(GnQueue* queue, const GnRoute* route, const GnRun* run) {
+  const GnRun added = {run->length, gn_program_add_steps(&queue->program, run, route->given),
+                       run->steps};
+  queue->runs += added.count > 0;
+  queue->eager_passes += gn_run_passes(&added);
+  return added.count;
 }
 
-static GnStatus queue_run(GnFamily* family, GnQueue* queue, GnRun rest, GnDeferral deferral) {
-  const GnLaunch* launch = deferral.launch;
-  if (has_steps(queue) && continues(queue, rest.length, launch) &&
-      queue->launch.threads == launch->threads && queue->launch.max_blocks == launch->max_blocks) {
-    const size_t added = add_steps(queue, rest, deferral);
-    rest.steps += added;
-    rest.count -= added;
-  }
-  if (rest.count == 0 && !deferral.exposed) return gn_ok();
+// For steps that could not join the program, or that must not be left in it.
+static GnStatus start_again(GnQueue* queue, const GnRoute* route, const GnRun* rest) {
+  GnFamily* family = route->family;
   const GnStatus status = flush(family, queue);
-  if (gn_failed(status) || rest.count == 0) return status;
+  if (gn_failed(status) || rest->count == 0) return status;
 
   // The rest starts the next program, unless that would end with it or has no room even so.
-  if (!deferral.exposed && !queue->running) {
-    if (add_steps(queue, rest, deferral) == rest.count) return gn_ok();
-    gn_program_clear(&queue->program);
-    queue->runs = queue->eager_passes = 0;
+  if (!route->exposed && !queue->running) {
+    queue->thread = pthread_self();
+    queue->launch = route->launch;
+    queue->program.length = rest->length;
+    atomic_store_explicit(&family->has_queued, true, memory_order_relaxed);
+    if (add_steps(queue, route, rest) == rest->count) return gn_ok();
+    empty(family, queue);
   }
-  return gn_execute_run(family, &rest, launch);
+  return gn_execute_run(family, rest, &route->launch);
 }
 
-GnStatus gn_queue_run(GnFamily* family, const GnRun* run, GnDeferral deferral) {
-  GnQueue* queue = gn_queue_of(family);
+GnStatus gn_queue_run(const GnRoute* route, const GnRun* run) {
+  GnQueue* queue = gn_queue_of(route->family);
+  const GnLaunch* launch = &route->launch;
   pthread_mutex_lock(&queue->lock);
-  const GnStatus status = queue_run(family, queue, *run, deferral);
+  const bool joins = has_steps(queue) && continues(queue, run->length, launch) &&
+                     queue->launch.threads == launch->threads &&
+                     queue->launch.max_blocks == launch->max_blocks;
+  const size_t added = joins ? add_steps(queue, route, run) : 0;
+  GnStatus status = gn_ok();
+  if (added < run->count || route->exposed)
+    status =
+        start_again(queue, route, &(GnRun){run->length, run->count - added, run->steps + added});
   pthread_mutex_unlock(&queue->lock);
   return status;
 }
@@ -127,20 +131,20 @@ static bool may_wait(const GnFamily* family, cudaStream_t stream) {
          (!gn_failed(gn_stream_is_capturing(stream, &capturing)) && !capturing);
 }
 
-GnStatus gn_queue_reduction(GnFamily* family, const GnReduction* reduction, GnDeferral deferral,
-                            GnReal* results) {
+GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction, GnReal* results) {
+  GnFamily* family = route->family;
   GnQueue* queue = gn_queue_of(family);
-  const GnLaunch* launch = deferral.launch;
+  const GnLaunch* launch = &route->launch;
   pthread_mutex_lock(&queue->lock);
   const bool fused = has_steps(queue) && continues(queue, reduction->length, launch) &&
                      gn_can_fuse(family, reduction, launch) && may_wait(family, launch->stream) &&
-                     gn_program_end_with(&queue->program, reduction, deferral.may_overlap);
+                     gn_program_end_with(&queue->program, reduction, route->given);
   if (fused) queue->eager_passes += gn_reduction_passes(reduction);
   const GnStatus status =
-      fused ? execute(family, queue, launch, deferral.managed, results) : flush(family, queue);
+      fused ? execute(family, queue, launch, route->managed, results) : flush(family, queue);
   pthread_mutex_unlock(&queue->lock);
   if (fused || gn_failed(status)) return status;
-  return gn_execute_reduction(family, reduction, launch, deferral.managed, results);
+  return gn_execute_reduction(route, reduction, results);
 }
 
 GnStatus gn_queue_flush(GnFamily* family) {

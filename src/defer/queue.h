@@ -5,24 +5,15 @@
 #pragma once
 
 #include "record/record.h"
-#include "vector/family.h"
-
-// What the queue must know of the call that a record comes from.
-typedef struct {
-  const GnLaunch* launch;
-  bool may_overlap;  // its arrays may cover part of another
-  bool exposed;      // the caller may look at one of them without asking, so the run ends here
-  bool managed;
-} GnDeferral;
+#include "vector/route.h"
 
 // Gives the family a queue if it has none. It keeps it until the family dies.
 GnStatus gn_queue_create(GnFamily* family);
 void gn_queue_destroy(GnQueue* queue);
 
 // These two need the family's device to be current.
-GnStatus gn_queue_run(GnFamily* family, const GnRun* run, GnDeferral deferral);
-GnStatus gn_queue_reduction(GnFamily* family, const GnReduction* reduction, GnDeferral deferral,
-                            GnReal* results);
+GnStatus gn_queue_run(const GnRoute* route, const GnRun* run);
+GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction, GnReal* results);
 
 // The family must have a queue.
 GnStatus gn_queue_flush(GnFamily* family);
@@ -31,6 +22,11 @@ static inline GnQueue* gn_queue_of(GnFamily* family) {
   return atomic_load_explicit(&family->queue, memory_order_acquire);
 }
 
+// Whether all the family's steps are on their stream. It needs no lock.
+static inline bool gn_queue_is_idle(GnFamily* family) {
+  return !atomic_load_explicit(&family->has_queued, memory_order_acquire);
+}
+
 static inline GnStatus gn_flush(GnFamily* family) {
-  return gn_queue_of(family) ? gn_queue_flush(family) : gn_ok();
+  return gn_queue_is_idle(family) ? gn_ok() : gn_queue_flush(family);
 }

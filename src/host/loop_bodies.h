@@ -1,5 +1,5 @@
 // The loops behind GnHostLoops. The including file defines GN_TARGET, the attribute that names its
-// instruction set, and gets a static function for each member.
+// instruction set, and gets GN_LOOPS, which initialises a GnHostLoops.
 #pragma once
 
 #include "host/loops.h"
@@ -30,6 +30,10 @@ typedef struct {
   const GnReal *x, *y, *common;
   GnReal* z;
 } Arrays;
+
+GN_INLINE Arrays arrays_of(const GnReduction* reduction, size_t result) {
+  return (Arrays){reduction->x[result], reduction->y[result], reduction->common, reduction->z};
+}
 
 GN_INLINE GnReal take_element(GnReduceOp op, Arrays arrays, size_t i, GnReal partial) {
   const GnReal x = arrays.x[i];
@@ -63,8 +67,7 @@ GN_INLINE const GnReal* join_pairwise(GnReduceOp op, const GnReal* values, size_
 
 GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size_t result,
                                size_t first, size_t count, bool start, GnReal* lanes) {
-  const Arrays arrays = {reduction->x[result], reduction->y[result], reduction->common,
-                         reduction->z};
+  const Arrays arrays = arrays_of(reduction, result);
   if (start) {  // NOLINT(bugprone-branch-clone): it cannot see into OpenMP loops
 #pragma omp simd
     for (size_t l = 0; l < count; l++)
@@ -85,6 +88,42 @@ GN_TARGET static void accumulate(const GnReduction* reduction, size_t result, si
   }
 }
 
+GN_INLINE void accumulate_rows(GnReduceOp op, const GnReduction* reduction, size_t result,
+                               size_t first, GnReal* lanes) {
+  _Static_assert(GN_TILE_ROWS == 4, "as many as are written out below");
+  const Arrays arrays = arrays_of(reduction, result);
+  const size_t row = GN_HOST_ROW;
+#pragma omp simd
+  for (size_t l = 0; l < row; l++) {
+    GnReal lane = take_element(op, arrays, first + l, gn_identity(op));
+    lane = take_element(op, arrays, first + row + l, lane);
+    lane = take_element(op, arrays, first + 2 * row + l, lane);
+    lanes[l] = take_element(op, arrays, first + 3 * row + l, lane);
+  }
+}
+
+GN_TARGET static void accumulate_tile(const GnReduction* reduction, size_t result, size_t first,
+                                      size_t count, GnReal* lanes) {
+  // Rows are 4 KB apart, so four rows of three arrays would fight over one set of the cache.
+  if (count == GN_HOST_TILE && reduction->op != GN_MASKED_SQUARES && !reduction->z) {
+    switch (reduction->op) {
+#define GN_CASE(op) \
+  case op: accumulate_rows(op, reduction, result, first, lanes); return;
+      GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+    }
+  }
+  for (size_t at = 0; at < count; at += GN_HOST_ROW)
+    accumulate(reduction, result, first + at, gn_min_size(GN_HOST_ROW, count - at), at == 0, lanes);
+}
+
+// Calls function(combiner, ...) with a constant for the combiner of `op`.
+#define WITH_COMBINER(op, function, ...)                              \
+  (gn_reduce_is_sum(op)      ? function(GN_ABS_SUM, __VA_ARGS__)      \
+   : (op) == GN_MIN          ? function(GN_MIN, __VA_ARGS__)          \
+   : (op) == GN_MIN_QUOTIENT ? function(GN_MIN_QUOTIENT, __VA_ARGS__) \
+                             : function(GN_MAX_ABS, __VA_ARGS__))
+
 GN_INLINE void join_lanes_with(GnReduceOp op, GnReal* lanes, size_t used, bool start,
                                GnReal* partials, size_t threads) {
   const size_t width = threads * GN_LANES;
@@ -96,30 +135,42 @@ GN_INLINE void join_lanes_with(GnReduceOp op, GnReal* lanes, size_t used, bool s
 
 GN_TARGET static void join_lanes(GnReduceOp op, GnReal* lanes, size_t used, bool start,
                                  GnReal* partials, size_t threads) {
-  switch (op) {
-#define GN_CASE(name) \
-  case name: join_lanes_with(name, lanes, used, start, partials, threads); break;
-    GN_FOR_EACH_REDUCE_OP(GN_CASE)
-#undef GN_CASE
-  }
+  WITH_COMBINER(op, join_lanes_with, lanes, used, start, partials, threads);
 }
 
-GN_INLINE GnReal join_with(GnReduceOp op, const GnReal* values, size_t count) {
-  const size_t threads = gn_busy_threads(count);
+GN_INLINE GnReal join_threads_with(GnReduceOp op, const GnReal* partials, size_t threads) {
+  _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
+  if (threads != GN_DEFAULT_THREADS) return *join_pairwise(op, partials, threads, 1, room);
+  // Rounds of known length need no code for remainders, and the last ones stay in registers.
+  enum { ROUNDS = 8 };
+  _Static_assert(1 << ROUNDS == GN_DEFAULT_THREADS, "each round halves the count");
+  GnReal* next = room;
+#pragma GCC unroll 8
+  for (size_t round = 0; round < ROUNDS; round++) {
+    const size_t count = (size_t)GN_DEFAULT_THREADS >> round;
+    partials = join_pairwise(op, partials, count, count / 2, next);
+    next += count / 2;
+  }
+  return *partials;
+}
+
+GN_TARGET static GnReal join_threads(GnReduceOp op, const GnReal* partials, size_t threads) {
+  return WITH_COMBINER(op, join_threads_with, partials, threads);
+}
+
+GN_INLINE GnReal join_blocks_with(GnReduceOp op, const GnReal* values, size_t blocks) {
+  const size_t threads = gn_busy_threads(blocks);
   _Alignas(64) GnReal partials[GN_DEFAULT_THREADS];
   _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
   fill_identity(op, partials, threads);
-  for (size_t first = 0; first < count; first += threads)
-    join_each(op, partials, values + first, gn_min_size(threads, count - first));
+  for (size_t first = 0; first < blocks; first += threads)
+    join_each(op, partials, values + first, gn_min_size(threads, blocks - first));
   return *join_pairwise(op, partials, threads, 1, room);
 }
 
-GN_TARGET static GnReal join(GnReduceOp op, const GnReal* values, size_t count) {
-  switch (op) {
-#define GN_CASE(name) \
-  case name: return join_with(name, values, count);
-    GN_FOR_EACH_REDUCE_OP(GN_CASE)
-#undef GN_CASE
-  }
-  __builtin_unreachable();
+GN_TARGET static GnReal join_blocks(GnReduceOp op, const GnReal* values, size_t blocks) {
+  return WITH_COMBINER(op, join_blocks_with, values, blocks);
 }
+
+#define GN_LOOPS \
+  { map, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks }

@@ -1,6 +1,7 @@
 // The host executor's inner loops, which are compiled once for each instruction set.
 #pragma once
 
+#include "base/tuning.h"
 #include "record/record.h"
 #include "record/tree.h"
 
@@ -22,23 +23,38 @@ typedef struct {
   // Stage 1 of record/tree.h: `count` elements of one row go into `lanes`, or `start` them.
   void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                      bool start, GnReal* lanes);
+  // The same for a whole tile, which has `count` elements.
+  void (*accumulate_tile)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                          GnReal* lanes);
   // Stage 2: a tile's lanes, of which `used` have begun, go into the partials of the virtual
   // block's busy threads, or `start` them.
   void (*join_lanes)(GnReduceOp op, GnReal* lanes, size_t used, bool start, GnReal* partials,
                      size_t threads);
-  // Stage 3 of a virtual block's partials, or stage 4 of all virtual blocks'.
-  GnReal (*join)(GnReduceOp op, const GnReal* partials, size_t count);
+  // Stages 3 and 4.
+  GnReal (*join_threads)(GnReduceOp op, const GnReal* partials, size_t threads);
+  GnReal (*join_blocks)(GnReduceOp op, const GnReal* partials, size_t blocks);
 } GnHostLoops;
 
 // For any CPU. On an x86 without FMA each one is a call into the C library: slow, but the same
 // bits.
 extern const GnHostLoops gn_baseline_loops;
 
+#if defined(__x86_64__)
+extern const GnHostLoops gn_avx2_loops, gn_avx512_loops;
+
+static inline bool gn_has_avx2(void) {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+static inline bool gn_has_avx512(void) {
+  return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
+}
+#endif
+
 // The best for this CPU.
 static inline const GnHostLoops* gn_host_loops(void) {
 #if defined(__x86_64__)
-  extern const GnHostLoops gn_avx2_loops;
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return &gn_avx2_loops;
+  if (gn_has_avx512()) return &gn_avx512_loops;
+  if (gn_has_avx2()) return &gn_avx2_loops;
 #endif
   return &gn_baseline_loops;
 }

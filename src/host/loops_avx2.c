@@ -4,5 +4,5 @@
 #define GN_TARGET __attribute__((target("avx2,fma")))
 #include "host/loop_bodies.h"
 
-const GnHostLoops gn_avx2_loops = {map, accumulate, join_lanes, join};
+const GnHostLoops gn_avx2_loops = GN_LOOPS;
 #endif

@@ -1,4 +1,4 @@
 #define GN_TARGET
 #include "host/loop_bodies.h"
 
-const GnHostLoops gn_baseline_loops = {map, accumulate, join_lanes, join};
+const GnHostLoops gn_baseline_loops = GN_LOOPS;

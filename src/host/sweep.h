@@ -6,16 +6,28 @@
 // Results computed in one sweep. Their partials are on the stack, 14 KB each.
 enum { GN_RESULTS_PER_SWEEP = 8 };
 
-// Steps, then a reduction; either may be absent.
+// Work that shares arrays, and so visits the elements together: steps, then results of the sweep's
+// reduction. Either may be absent.
 typedef struct {
-  size_t length;
   const GnStep* steps;
   size_t step_count;
-  const GnReduction* reduction;
   size_t first_result, result_count;
   const GnReal* const* arrays;  // all that it touches
   size_t array_count;
+} GnPart;
+
+// The parts take effect in order. Their results are consecutive.
+typedef struct {
+  size_t length;
+  const GnReduction* reduction;
+  const GnPart* parts;
+  size_t part_count;
 } GnSweep;
 
-// Fills results[first_result] and those after it.
+// Fills the places in `results` that the parts name.
 void gn_sweep(const GnSweep* sweep, GnReal* results);
+
+// Whether one thread takes all of a vector.
+static inline bool gn_is_short(size_t length) {
+  return length <= (size_t)(2 * GN_HOST_TILES_PER_THREAD - 1) * GN_HOST_TILE;
+}

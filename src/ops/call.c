@@ -5,6 +5,14 @@
 #include "cuda/streams.h"
 #include "defer/queue.h"
 
+void gn_call_begin(GnCall* call, const char* function, GnPolicyRole kind, GnStatus so_far) {
+  *call = (GnCall){.function = function,
+                   .kind = kind,
+                   .route = {.deferred = true},
+                   .previous_device = GN_ONLY_DEVICE,
+                   .status = so_far};
+}
+
 // ---- Checking
 
 static void refuse(GnCall* call, GnRole role, N_Vector v, GnStatus problem) {
@@ -33,16 +41,14 @@ static void report_refusal(const GnCall* call) {
 }
 
 static void follow_lead(GnCall* call, N_Vector v) {
-  N_VectorContent_Cuda content = gn_content(v);
   call->lead = v;
-  call->length = (size_t)content->length;
+  call->route.family = gn_family(v);
+  call->length = (size_t)gn_content(v)->length;
   call->on_gpu = gn_on_gpu(v);
-  if (!call->on_gpu || call->length == 0) return;
+  if (!call->on_gpu || call->length == 0 || gn_failed(call->status)) return;
   call->status = gn_enter_device(gn_family(v)->device, &call->previous_device);
   if (!gn_failed(call->status))
-    call->status = gn_policy_launch(call->kind == GN_STREAMING_POLICY ? content->stream_exec_policy
-                                                                      : content->reduce_exec_policy,
-                                    call->length, &call->launch);
+    call->status = gn_policy_launch(gn_policy_of(v, call->kind), call->length, &call->route.launch);
 }
 
 static GnStatus operand_problem(const GnCall* call, N_Vector v) {
@@ -67,16 +73,18 @@ static bool check(GnCall* call, N_Vector v, GnRole role) {
   if (!call->lead) follow_lead(call, v);
 
   GnPrivate* private = gn_private(v);
-  call->any_managed |= private->managed;
-  call->any_given |= gn_content(v)->device_data != private->device.owned;
-  call->any_exposed |= atomic_load_explicit(&private->exposed, memory_order_relaxed);
-  call->any_queue |= gn_queue_of(private->family) != NULL;
-  call->any_stranger |= !private->deferred || private->family != gn_family(call->lead);
+  GnRoute* route = &call->route;
+  route->managed |= private->managed;
+  route->given |= gn_content(v)->device_data != private->device.owned;
+  route->exposed |= route->given || atomic_load_explicit(&private->exposed, memory_order_relaxed);
+  route->deferred &= private->deferred && private->family == route->family;
+  call->any_queue |= !gn_queue_is_idle(private->family);
   if (!gn_failed(call->earlier)) call->earlier = gn_family_failure(private->family);
   if (call->on_gpu && !gn_failed(call->status)) {
     cudaStream_t home = NULL;
     call->status = gn_home_stream(v, &home);
-    call->any_other_stream |= home != call->launch.stream;
+    call->any_other_stream |= home != route->launch.stream;
+    route->deferred &= !call->any_other_stream;
   }
   return true;
 }
@@ -91,7 +99,7 @@ void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* inp
 
 static void order_streams(GnCall* call, N_Vector v) {
   if (gn_failed(call->status)) return;
-  cudaStream_t own = call->launch.stream;
+  cudaStream_t own = call->route.launch.stream;
   cudaStream_t home = NULL;
   call->status = gn_home_stream(v, &home);
   if (gn_failed(call->status) || home == own || home == call->last_ordered) return;
@@ -103,13 +111,6 @@ static void order_streams(GnCall* call, N_Vector v) {
 // A reduction is complete on return, so it leaves nothing to order or to wait for.
 static bool leaves_work_behind(const GnCall* call) {
   return call->on_gpu && call->kind == GN_STREAMING_POLICY;
-}
-
-static void note_busy(N_Vector v) {
-  atomic_bool* busy = &gn_private(v)->busy;
-  // Reading first keeps threads that share an input from fighting over its cache line.
-  if (!atomic_load_explicit(busy, memory_order_relaxed))
-    atomic_store_explicit(busy, true, memory_order_relaxed);
 }
 
 // An earlier failure spreads only to the outputs.
@@ -131,7 +132,7 @@ GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role) {
   case GN_PASS_JOIN:
   case GN_PASS_FORK: order_streams(call, v); break;
   case GN_PASS_RUN:
-    if (leaves_work_behind(call)) note_busy(v);
+    if (leaves_work_behind(call)) gn_note_busy(gn_private(v));
     break;
   case GN_PASS_MARK: mark(call, v, role); break;
   case GN_PASS_NONE:
@@ -151,7 +152,7 @@ static bool spoils_values(const GnCall* call) {
 static bool is_needed(const GnCall* call, GnPass pass) {
   const bool has_work = !gn_failed(call->status) && call->length > 0;
   switch (pass) {
-  case GN_PASS_FLUSH: return has_work && call->any_queue && !gn_call_is_deferred(call);
+  case GN_PASS_FLUSH: return has_work && call->any_queue && !gn_route_is_queued(&call->route);
   case GN_PASS_JOIN: return has_work && call->any_other_stream;
   case GN_PASS_RUN: return has_work;
   case GN_PASS_FORK: return has_work && call->any_other_stream && leaves_work_behind(call);
@@ -172,14 +173,14 @@ bool gn_call_next_pass(GnCall* call) {
   while (!is_needed(call, call->pass));
   if (call->pass != GN_PASS_DONE) {
     call->entry = 0;
-    call->last_ordered = call->launch.stream;
+    call->last_ordered = call->route.launch.stream;
     return true;
   }
 
   // Kernels that a failure left unordered must not outlive an operand's stream-ordered memory.
   if (gn_failed(call->status) && !call->refused && call->any_other_stream &&
       leaves_work_behind(call))
-    (void)gn_wait_for_stream(call->launch.stream);
+    (void)gn_wait_for_stream(call->route.launch.stream);
   gn_leave_device(call->previous_device);
   if (!call->refused) gn_family_count(gn_family(call->lead), GNOMON_COUNTER_OPERATIONS, 1);
   if (call->refused)

@@ -6,7 +6,7 @@
 // nothing whatever their number, and has checked them all before it changes any.
 #pragma once
 
-#include "policy/bridge.h"
+#include "vector/route.h"
 #include "vector/vector.h"
 
 typedef enum {
@@ -33,16 +33,12 @@ typedef struct {
   N_Vector lead;
   SUNContext sunctx;
   size_t length;
-  GnLaunch launch;
+  GnRoute route;
   int previous_device;
   bool on_gpu;
-  bool any_managed;
-  bool any_given;  // an array that the caller supplied: only those can overlap others in part
   bool any_other_stream;
-  bool any_exposed;
   bool any_queue;
-  bool any_stranger;  // one that is not deferred, or not of the lead's family
-  GnStatus earlier;   // the mark on an operand's family
+  GnStatus earlier;  // the mark on an operand's family
 
   cudaStream_t last_ordered;  // spares a row of operands on one stream an event each
   GnStatus status;            // the call's own failure
@@ -54,9 +50,8 @@ typedef struct {
   } culprit;
 } GnCall;
 
-static inline GnCall gn_call(const char* function, GnPolicyRole kind) {
-  return (GnCall){.function = function, .kind = kind, .previous_device = GN_ONLY_DEVICE};
-}
+// If `so_far` is a failure, the call has been tried already, and is only to be marked and reported.
+void gn_call_begin(GnCall* call, const char* function, GnPolicyRole kind, GnStatus so_far);
 
 // Ends one pass and begins the next. False when the call is over and any failure reported.
 bool gn_call_next_pass(GnCall* call);
@@ -66,13 +61,6 @@ GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role);
 
 // Refuses the call if an output covers only part of an input, which would be a race.
 void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* input);
-
-// Whether the call goes through its family's queue. Another thread may run that, and would find its
-// own stream behind cudaStreamPerThread.
-static inline bool gn_call_is_deferred(const GnCall* call) {
-  return !call->any_stranger && !call->any_other_stream &&
-         call->launch.stream != cudaStreamPerThread;
-}
 
 // Whether work should go to an executor now.
 static inline bool gn_call_is_running(const GnCall* call) {

@@ -1,7 +1,7 @@
 #include "ops/steps.h"
 
-static void map(const char* function, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
-                N_Vector z) {
+GN_INLINE void map(const char* function, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
+                   N_Vector z) {
   GnSteps steps;
   for (gn_steps_begin(&steps, function); gn_steps_next_pass(&steps);)
     gn_step(&steps, op, a, x, b, y, z);

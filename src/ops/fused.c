@@ -21,7 +21,7 @@ SUNErrCode N_VLinearCombination_Cuda(int count, sunrealtype* c, N_Vector* X, N_V
   GnSteps steps;
   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
     for (int j = 0; j < count; j++) add_term(&steps, j == 0, c[j], X[j], z);
-  return steps.call.status.code;
+  return steps.outcome;
 }
 
 SUNErrCode N_VScaleAddMulti_Cuda(int count, sunrealtype* a, N_Vector x, N_Vector* Y, N_Vector* Z) {
@@ -30,7 +30,7 @@ SUNErrCode N_VScaleAddMulti_Cuda(int count, sunrealtype* a, N_Vector x, N_Vector
   GnSteps steps;
   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
     for (int j = 0; j < count; j++) gn_step(&steps, GN_LINEAR_SUM, a[j], x, 1, Y[j], Z[j]);
-  return steps.call.status.code;
+  return steps.outcome;
 }
 
 SUNErrCode N_VLinearSumVectorArray_Cuda(int count, sunrealtype a, N_Vector* X, sunrealtype b,
@@ -40,7 +40,7 @@ SUNErrCode N_VLinearSumVectorArray_Cuda(int count, sunrealtype a, N_Vector* X, s
   GnSteps steps;
   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
     for (int i = 0; i < count; i++) gn_step(&steps, GN_LINEAR_SUM, a, X[i], b, Y[i], Z[i]);
-  return steps.call.status.code;
+  return steps.outcome;
 }
 
 SUNErrCode N_VScaleVectorArray_Cuda(int count, sunrealtype* c, N_Vector* X, N_Vector* Z) {
@@ -49,7 +49,7 @@ SUNErrCode N_VScaleVectorArray_Cuda(int count, sunrealtype* c, N_Vector* X, N_Ve
   GnSteps steps;
   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
     for (int i = 0; i < count; i++) gn_step(&steps, GN_SCALE, c[i], X[i], 0, NULL, Z[i]);
-  return steps.call.status.code;
+  return steps.outcome;
 }
 
 SUNErrCode N_VConstVectorArray_Cuda(int count, sunrealtype c, N_Vector* Z) {
@@ -58,7 +58,7 @@ SUNErrCode N_VConstVectorArray_Cuda(int count, sunrealtype c, N_Vector* Z) {
   GnSteps steps;
   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
     for (int i = 0; i < count; i++) gn_step(&steps, GN_CONST, c, NULL, 0, NULL, Z[i]);
-  return steps.call.status.code;
+  return steps.outcome;
 }
 
 SUNErrCode N_VScaleAddMultiVectorArray_Cuda(int count, int terms, sunrealtype* a, N_Vector* X,
@@ -71,7 +71,7 @@ SUNErrCode N_VScaleAddMultiVectorArray_Cuda(int count, int terms, sunrealtype* a
     for (int i = 0; i < count; i++)
       for (int j = 0; j < terms; j++)
         gn_step(&steps, GN_LINEAR_SUM, a[j], X[i], 1, Y[j][i], Z[j][i]);
-  return steps.call.status.code;
+  return steps.outcome;
 }
 
 SUNErrCode N_VLinearCombinationVectorArray_Cuda(int count, int terms, sunrealtype* c, N_Vector** X,
@@ -83,5 +83,5 @@ SUNErrCode N_VLinearCombinationVectorArray_Cuda(int count, int terms, sunrealtyp
   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
     for (int i = 0; i < count; i++)
       for (int j = 0; j < terms; j++) add_term(&steps, j == 0, c[j], X[j][i], Z[i]);
-  return steps.call.status.code;
+  return steps.outcome;
 }

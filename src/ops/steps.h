@@ -3,23 +3,86 @@
 //   GnSteps steps;
 //   for (gn_steps_begin(&steps, __func__); gn_steps_next_pass(&steps);)
 //     for (...) gn_step(&steps, GN_LINEAR_SUM, a, x, b, y, z);
+//   return steps.outcome;
+//
+// The first pass tries the short cut, and is usually the only one.
 #pragma once
 
+#include "base/trace.h"
 #include "ops/call.h"
+#include "ops/routine.h"
 #include "record/record.h"
 
 typedef struct {
-  GnCall call;
+  const char* function;
+  SUNErrCode outcome;
+  enum { GN_STEPS_NEW, GN_STEPS_ROUTINE, GN_STEPS_IN_FULL } way;
+  GnRoutine routine;
   size_t count;
+
+  // These 4 KB are written before they are read.
   GnStep pending[GN_MAX_STEPS];
+  GnCall call;
 } GnSteps;
 
-static inline void gn_steps_begin(GnSteps* steps, const char* function) {
-  steps->call = gn_call(function, GN_STREAMING_POLICY);
-  steps->count = 0;  // the rest is 4 KB, and is written before it is read
+// ---- The way through the passes of ops/call.h
+
+// `so_far` is a failure if the short cut tried to run the call and could not.
+void gn_steps_begin_in_full(GnSteps* steps, GnStatus so_far);
+bool gn_steps_next_full_pass(GnSteps* steps);
+void gn_step_in_full(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
+                     N_Vector z);
+
+// ---- For entry points
+
+GN_INLINE void gn_steps_begin(GnSteps* steps, const char* function) {
+  gn_trace_begin(function);
+  steps->function = function;
+  steps->outcome = SUN_SUCCESS;
+  steps->way = GN_STEPS_NEW;
+  steps->count = 0;
+  gn_routine_begin(&steps->routine);
 }
 
-bool gn_steps_next_pass(GnSteps* steps);
+GN_INLINE bool gn_steps_end(void) {
+  gn_trace_end();
+  return false;
+}
+
+GN_INLINE bool gn_steps_next_pass(GnSteps* steps) {
+  if (steps->way == GN_STEPS_NEW) {
+    steps->way = GN_STEPS_ROUTINE;
+    return true;
+  }
+  if (steps->way == GN_STEPS_ROUTINE) {
+    GnRoutine* routine = &steps->routine;
+    GnStatus status = gn_ok();
+    if (routine->holds) {
+      const GnRun run = {routine->length, steps->count, steps->pending};
+      status = gn_routine_enter(routine);
+      if (!gn_failed(status)) status = gn_submit_run(&routine->route, &run);
+      if (!gn_failed(gn_routine_leave(routine, status))) return gn_steps_end();
+    }
+    gn_steps_begin_in_full(steps, status);
+  }
+  return gn_steps_next_full_pass(steps) || gn_steps_end();
+}
 
 // z = op(a, x, b, y). Operands that the formula does not read are ignored.
-void gn_step(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y, N_Vector z);
+GN_INLINE void gn_step(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
+                       N_Vector z) {
+  GnRoutine* routine = &steps->routine;
+  if (steps->way == GN_STEPS_IN_FULL) {
+    gn_step_in_full(steps, op, a, x, b, y, z);
+  } else if (steps->count == GN_MAX_STEPS) {
+    routine->holds = false;
+  } else {
+    GnStep* step = &steps->pending[steps->count++];
+    step->op = op;
+    step->a = a;
+    step->b = b;
+    step->x = gn_map_reads_x(op) ? gn_routine_operand(routine, x, GN_STREAMING_POLICY) : NULL;
+    step->y = gn_map_reads_y(op) ? gn_routine_operand(routine, y, GN_STREAMING_POLICY) : NULL;
+    step->z = gn_routine_operand(routine, z, GN_STREAMING_POLICY);
+  }
+}

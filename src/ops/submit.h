@@ -1,9 +1,16 @@
-// The one seam between entry points and executors, where a record runs or is deferred. A failure
-// lands in call->status.
+// The one seam between entry points and executors, where a record runs or is deferred.
 #pragma once
 
-#include "ops/call.h"
-#include "record/record.h"
+#include "defer/queue.h"
+#include "vector/execute.h"
 
-void gn_submit_run(GnCall* call, const GnRun* run);
-void gn_submit_reduction(GnCall* call, const GnReduction* reduction, GnReal* results);
+static inline GnStatus gn_submit_run(const GnRoute* route, const GnRun* run) {
+  return gn_route_is_queued(route) ? gn_queue_run(route, run)
+                                   : gn_execute_run(route->family, run, &route->launch);
+}
+
+static inline GnStatus gn_submit_reduction(const GnRoute* route, const GnReduction* reduction,
+                                           GnReal* results) {
+  return gn_route_is_queued(route) ? gn_queue_reduction(route, reduction, results)
+                                   : gn_execute_reduction(route, reduction, results);
+}

@@ -76,6 +76,14 @@ GnStatus gn_policy_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream)
   });
 }
 
+bool gn_policy_is_on(const SUNCudaExecPolicy* policy, cudaStream_t stream) {
+  try {
+    return stream_of(*policy) == stream;
+  } catch (...) {
+    return false;
+  }
+}
+
 GnStatus gn_policy_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch) {
   return guarded([&] {
     // First, since gridSize may divide by it.

@@ -13,7 +13,7 @@ static Draft draft_of(GnProgram* program, bool may_overlap) {
   return (Draft){program, may_overlap, true, program->slot_count, program->loaded, program->stored};
 }
 
-static bool commit(const Draft* draft) {
+GN_INLINE bool commit(const Draft* draft) {
   if (!draft->fits) return false;
   draft->program->slot_count = draft->slot_count;
   draft->program->loaded = draft->loaded;
@@ -21,7 +21,7 @@ static bool commit(const Draft* draft) {
   return true;
 }
 
-static GnSlot slot_of(Draft* draft, const GnReal* array) {
+GN_INLINE GnSlot slot_of(Draft* draft, const GnReal* array) {
   const GnReal** arrays = draft->program->arrays;
   for (size_t slot = 0; slot < draft->slot_count; slot++)
     if (arrays[slot] == array) return (GnSlot)slot;
@@ -35,14 +35,14 @@ static GnSlot slot_of(Draft* draft, const GnReal* array) {
   return (GnSlot)draft->slot_count++;
 }
 
-static GnSlot read_slot(Draft* draft, const GnReal* array) {
+GN_INLINE GnSlot read_slot(Draft* draft, const GnReal* array) {
   if (!array) return 0;
   const GnSlot slot = slot_of(draft, array);
   draft->loaded |= ((uint64_t)1 << slot) & ~draft->stored;
   return slot;
 }
 
-static GnSlot write_slot(Draft* draft, const GnReal* array) {
+GN_INLINE GnSlot write_slot(Draft* draft, const GnReal* array) {
   if (!array) return 0;
   const GnSlot slot = slot_of(draft, array);
   draft->stored |= (uint64_t)1 << slot;
@@ -55,7 +55,7 @@ void gn_program_clear(GnProgram* program) {
   program->reduction = NULL;
 }
 
-bool gn_program_add_step(GnProgram* program, const GnStep* step, bool may_overlap) {
+GN_INLINE bool add_step(GnProgram* program, const GnStep* step, bool may_overlap) {
   if (program->step_count == GN_MAX_PROGRAM_STEPS) return false;
   Draft draft = draft_of(program, may_overlap);
   GnStepSlots* slots = &program->slots[program->step_count];
@@ -65,6 +65,12 @@ bool gn_program_add_step(GnProgram* program, const GnStep* step, bool may_overla
   if (!commit(&draft)) return false;
   program->steps[program->step_count++] = *step;
   return true;
+}
+
+size_t gn_program_add_steps(GnProgram* program, const GnRun* run, bool may_overlap) {
+  size_t added = 0;
+  while (added < run->count && add_step(program, &run->steps[added], may_overlap)) added++;
+  return added;
 }
 
 bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool may_overlap) {

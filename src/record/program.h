@@ -38,9 +38,10 @@ GN_BEGIN_C
 
 void gn_program_clear(GnProgram* program);
 
-// Each returns false, and changes nothing, if there is no room or if arrays overlap in part. That
-// takes time to find out, and can happen only if `may_overlap`.
-bool gn_program_add_step(GnProgram* program, const GnStep* step, bool may_overlap);
+// Work is refused, with nothing changed, if there is no room or if arrays overlap in part. That
+// takes time to find out, and can happen only if `may_overlap`. The first returns how many steps it
+// took.
+size_t gn_program_add_steps(GnProgram* program, const GnRun* run, bool may_overlap);
 bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool may_overlap);
 
 GN_END_C

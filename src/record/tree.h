@@ -15,9 +15,13 @@
 enum {
   GN_PACK_BYTES = 16,
   GN_LANES = GN_PACK_BYTES / sizeof(GnReal),
-  GN_TILE_ROWS = 4,             // 64 bytes in flight per thread and operand
-  GN_DEFAULT_THREADS = 256,     // the block size of both default policies
-  GN_MAX_VIRTUAL_BLOCKS = 1056  // 8 for each of an H100's 132 multiprocessors
+  GN_TILE_ROWS = 4,              // 64 bytes in flight per thread and operand
+  GN_DEFAULT_THREADS = 256,      // the block size of both default policies
+  GN_MAX_VIRTUAL_BLOCKS = 1056,  // 8 for each of an H100's 132 multiprocessors
+
+  // The block limit of reductions and chains, which spill under the 64 registers that 1024 threads
+  // would leave them. All reductions share it, so a policy gives the same bits fused and unfused.
+  GN_MAX_HEAVY_THREADS = 512
 };
 
 GN_TRAIT size_t gn_tile_length(size_t threads) { return threads * GN_LANES * GN_TILE_ROWS; }

@@ -23,11 +23,12 @@ GnStatus gn_execute_run(GnFamily* family, const GnRun* run, const GnLaunch* laun
   return status;
 }
 
-GnStatus gn_execute_reduction(GnFamily* family, const GnReduction* reduction,
-                              const GnLaunch* launch, bool managed, GnReal* results) {
+GnStatus gn_execute_reduction(const GnRoute* route, const GnReduction* reduction, GnReal* results) {
+  GnFamily* family = route->family;
   GnStatus status = gn_ok();
   if (on_gpu(family))
-    status = gn_cuda_reduce(NULL, reduction, launch, &family->pool, managed, results);
+    status =
+        gn_cuda_reduce(NULL, reduction, &route->launch, &family->pool, route->managed, results);
   else
     gn_host_reduce(reduction, results);
   if (!gn_failed(status)) count(family, 1, gn_reduction_passes(reduction), reduction->length, true);

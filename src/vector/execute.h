@@ -2,13 +2,11 @@
 #pragma once
 
 #include "record/program.h"
-#include "vector/family.h"
+#include "vector/route.h"
 
 GnStatus gn_execute_run(GnFamily* family, const GnRun* run, const GnLaunch* launch);
 
-// `managed` says that an array is in managed memory.
-GnStatus gn_execute_reduction(GnFamily* family, const GnReduction* reduction,
-                              const GnLaunch* launch, bool managed, GnReal* results);
+GnStatus gn_execute_reduction(const GnRoute* route, const GnReduction* reduction, GnReal* results);
 
 // Whether the executor can run this reduction as the end of a program.
 bool gn_can_fuse(const GnFamily* family, const GnReduction* reduction, const GnLaunch* launch);

@@ -19,6 +19,7 @@ typedef struct {
   GnHelperRef helper;     // for the pool, which may outlive any one member's helper
   GnWorkspacePool pool;
   _Atomic(GnQueue*) queue;  // NULL until a member is deferred
+  atomic_bool has_queued;   // steps that are not yet on their stream
   _Atomic uint64_t counters[GN_COUNTERS];
 } GnFamily;
 

@@ -2,6 +2,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/trace.h"
 #include "cuda/streams.h"
 #include "vector/vector.h"
 
@@ -44,6 +45,13 @@ static SUNErrCode conclude(N_Vector v, const char* function, GnStatus status) {
                           gn_failed(status) ? status : gn_family_failure(gn_family(v)));
 }
 
+static SUNErrCode copy_all(N_Vector v, const char* function, Direction direction, SUNMemory host) {
+  gn_trace_begin(function);
+  const GnStatus status = copy(v, direction, host, 0, (size_t)gn_content(v)->length);
+  gn_trace_end();
+  return conclude(v, function, status);
+}
+
 static SUNErrCode check_array(N_Vector v, const char* function, SUNMemory array) {
   const GnStatus problem = gn_array_problem(v, array);
   if (gn_failed(problem)) gn_report_vector(v, function, problem);
@@ -63,7 +71,7 @@ static void copy_host_array(N_Vector v, const char* function, Direction directio
   if (check_device_array(v, function) != SUN_SUCCESS) return;
   SUNMemory host = gn_content(v)->host_data;
   if (check_array(v, function, host) != SUN_SUCCESS) return;
-  conclude(v, function, copy(v, direction, host, 0, length_of(v)));
+  copy_all(v, function, direction, host);
 }
 
 void N_VCopyToDevice_Cuda(N_Vector v) { copy_host_array(v, __func__, TO_DEVICE); }
@@ -92,7 +100,7 @@ static SUNErrCode copy_buffer(N_Vector v, const char* function, Direction direct
   if (length_of(v) == 0) return conclude(v, function, gn_ok());
   if (!buffer) return gn_report(v->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL");
   GnMemory host = gn_memory_view(buffer, SUNMEMTYPE_HOST, length_of(v) * sizeof(GnReal));
-  return conclude(v, function, copy(v, direction, &host, 0, length_of(v)));
+  return copy_all(v, function, direction, &host);
 }
 
 SUNErrCode N_VBufPack_Cuda(N_Vector v, void* buffer) {

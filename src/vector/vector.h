@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/report.h"
+#include "policy/bridge.h"
 #include "vector/family.h"
 
 // One of a vector's two arrays: content->host_data or content->device_data points into this.
@@ -32,6 +33,18 @@ static inline bool gn_on_gpu(N_Vector v) { return gn_family(v)->backend == GNOMO
 static inline GnReal* gn_array_of(SUNMemory memory) { return memory ? memory->ptr : NULL; }
 static inline GnReal* gn_device_array(N_Vector v) {
   return gn_array_of(gn_content(v)->device_data);
+}
+
+static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole role) {
+  return role == GN_STREAMING_POLICY ? gn_content(v)->stream_exec_policy
+                                     : gn_content(v)->reduce_exec_policy;
+}
+
+static inline void gn_note_busy(GnPrivate* private) {
+  atomic_bool* busy = &private->busy;
+  // Reading first keeps threads that share an input from fighting over its cache line.
+  if (!atomic_load_explicit(busy, memory_order_relaxed))
+    atomic_store_explicit(busy, true, memory_order_relaxed);
 }
 
 // Either entry will do, since callers patch op tables.

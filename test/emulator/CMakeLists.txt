@@ -10,7 +10,7 @@ endif()
 
 # The runtime is left uninstrumented, for speed and because it switches stacks.
 add_library(gnomon_emulator STATIC
-  device.cpp fiber.cpp grid.cpp host_allocations.cpp memory.cpp streams.cpp)
+  device.cpp fiber.cpp grid.cpp host_allocations.cpp memory.cpp ranges.cpp streams.cpp)
 target_link_options(gnomon_emulator INTERFACE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=_Znwm)
 gnomon_set_compiler_options(gnomon_emulator)
@@ -31,6 +31,7 @@ gnomon_emulate_kernels(${gnomon_sources})
 gnomon_set_library_options(gnomon_emulated)
 target_include_directories(gnomon_emulated INTERFACE "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(gnomon_emulated INTERFACE GNOMON_EMULATED)
+target_compile_definitions(gnomon_emulated PRIVATE GN_NVTX)
 target_compile_options(gnomon_emulated PUBLIC -O1 -g ${sanitize})
 target_link_options(gnomon_emulated PUBLIC ${sanitize})
 target_link_libraries(gnomon_emulated PUBLIC gnomon_emulator ${gnomon_sundials_core})

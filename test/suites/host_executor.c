@@ -34,38 +34,58 @@ TEST(the_thread_count_changes_nothing) {
   free_pool(start);
 }
 
+enum { LENGTH = TILE + 301 };
+
+static void reduce_with(const GnHostLoops* loops, const GnReduction* reduction, Real* partials) {
+  Real lanes[GN_HOST_ROW];
+  for (size_t first = 0; first < LENGTH; first += TILE) {
+    const size_t count = gn_min_size(TILE, LENGTH - first);
+    loops->accumulate_tile(reduction, 0, first, count, lanes);
+    loops->join_lanes(reduction->op, lanes, gn_min_size(GN_HOST_ROW, count), first == 0, partials,
+                      GN_DEFAULT_THREADS);
+  }
+}
+
 // The other suites test the loops that this CPU gets.
-TEST(the_baseline_loops_give_the_same_bits) {
-  enum { LENGTH = TILE + 301 };
+static void check_against_the_best(const GnHostLoops* other) {
   Pool* pool = new_pool(5, LENGTH, OWNED, &policies[0]);
   fill_at_random(pool, WITH_ZEROS);
   Real* a[5];
   for (size_t k = 0; k < 5; k++) a[k] = N_VGetArrayPointer(pool->vectors[k]);
   const GnHostLoops* best = gn_host_loops();
-  const GnHostLoops* baseline = &gn_baseline_loops;
 
   for (GnMapOp op = GN_CONST; op <= GN_COMPARE; op++) {
     GnStep step = {op, random_value(), random_value(), a[0], a[1], a[3]};
     best->map(&step, 0, LENGTH);
     step.z = a[4];
-    baseline->map(&step, 0, LENGTH);
+    other->map(&step, 0, LENGTH);
     for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[3][i], a[4][i]));
   }
   for (GnReduceOp op = GN_DOT; op <= GN_CONSTRAINT_TEST; op++) {
-    const GnReduction reduction = {op, LENGTH, 1, a[2], a[3], {a[0]}, {a[1]}};
+    const GnReduction reduction = {.op = op,
+                                   .length = LENGTH,
+                                   .count = 1,
+                                   .common = a[2],
+                                   .z = gn_reduce_has_output(op) ? a[3] : NULL,
+                                   .x = {a[0]},
+                                   .y = {a[1]}};
     Real partials[2][GN_DEFAULT_THREADS];
-    for (size_t k = 0; k < 2; k++) {
-      const GnHostLoops* loops = k == 0 ? best : baseline;
-      Real lanes[GN_HOST_ROW];
-      loops->accumulate(&reduction, 0, 0, GN_HOST_ROW, true, lanes);
-      loops->accumulate(&reduction, 0, TILE, LENGTH - TILE, false, lanes);
-      loops->join_lanes(op, lanes, GN_HOST_ROW, true, partials[k], GN_DEFAULT_THREADS);
-    }
+    reduce_with(best, &reduction, partials[0]);
+    reduce_with(other, &reduction, partials[1]);
     for (size_t t = 0; t < GN_DEFAULT_THREADS; t++)
       CHECK(same_bits(partials[0][t], partials[1][t]));
-    CHECK(same_bits(best->join(op, a[0], 1000), baseline->join(op, a[0], 1000)));
+    CHECK(same_bits(best->join_threads(op, a[0], GN_DEFAULT_THREADS),
+                    other->join_threads(op, a[0], GN_DEFAULT_THREADS)));
+    CHECK(same_bits(best->join_blocks(op, a[0], 1000), other->join_blocks(op, a[0], 1000)));
   }
   free_pool(pool);
+}
+
+TEST(the_loops_for_older_processors_give_the_same_bits) {
+  check_against_the_best(&gn_baseline_loops);
+#if defined(__x86_64__)
+  if (gn_has_avx2()) check_against_the_best(&gn_avx2_loops);
+#endif
 }
 
 TEST(a_vector_has_one_array) {

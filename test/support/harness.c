@@ -130,7 +130,7 @@ static void run(const Test* test) {
 
   if (reports[0] != '\0') FAIL("unexpected error reports");
 #ifdef GNOMON_EMULATED
-  CHECK(emulator_state()->live_allocations == 0);
+  CHECK(emulator_state()->live_allocations == 0 && emulator_ranges()->open == 0);
   emulator_reset();
 #endif
   if (on_gpu()) CHECK_OK(cudaGetLastError());

@@ -4,9 +4,9 @@
 // local memory, since it is indexed at run time.
 #pragma once
 
+#include "base/tuning.h"
 #include "cuda/kernels/pack.cuh"
 #include "cuda/kernels/reduce_thread.cuh"
-#include "cuda/tuning.h"
 #include "record/program.h"
 
 namespace gn {

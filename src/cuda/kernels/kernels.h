@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "cuda/tuning.h"
+#include "base/tuning.h"
 #include "record/launch.h"
 #include "record/link.h"
 #include "record/program.h"

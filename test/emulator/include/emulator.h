@@ -43,6 +43,14 @@ typedef struct {
 
 EmulatorState* emulator_state(void);
 
+// The calling thread's NVTX ranges.
+typedef struct {
+  int open;
+  const char* latest;
+} EmulatedRanges;
+
+EmulatedRanges* emulator_ranges(void);
+
 // Ends a device fault, and restores all settings. Memory stays allocated.
 void emulator_reset(void);
 

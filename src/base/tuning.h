@@ -1,7 +1,8 @@
-// The CUDA executor's tuning constants, each with its reason. They come from published hardware
-// figures, not from timings. Those that shape a reduction's result are in record/tree.h.
+// Every tuning constant, each with its reason. None can change a result: those that shape a sum are
+// in record/. scripts/gpu-report --sweep times other values, and needs each on a line of its own.
 #pragma once
 
+// The CUDA executor. These come from published hardware figures, not from timings.
 enum {
   // Loads that a thread issues before its first store. With 768 or more threads resident, that is
   // the 48 KB per multiprocessor that cover the latency of HBM3.
@@ -22,14 +23,9 @@ enum {
   // vector's share of the traffic to a ninth.
   GN_RESULTS_PER_BATCH = 8,
 
-  // The block limit of chains and reductions, which spill under the 64 registers that 1024 threads
-  // would leave them. All reductions share it, so a policy gives the same bits fused and unfused.
-  GN_MAX_HEAVY_THREADS = 512,
-
   // Shared memory for a program's slots. Every card gives a block this much without being asked,
-  // and
-  // an H100 holds four such blocks on each multiprocessor.
-  GN_SHARED_BYTES = 48 << 10,
+  // and an H100 holds four such blocks on each multiprocessor.
+  GN_SHARED_BYTES = 49152,
 
   // Loads of a program that are issued together. Its slots leave fewer threads resident, so each
   // needs twice GN_BYTES_IN_FLIGHT.
@@ -45,5 +41,23 @@ enum {
   // Waiting for a result. A poll is a CPU pause, tens of nanoseconds, so short reductions finish
   // before the first call into the driver, and waits beyond about a millisecond go to CUDA.
   GN_POLLS_PER_QUERY = 1024,
-  GN_QUERIES_BEFORE_SYNCHRONIZE = 32
+  GN_QUERIES_BEFORE_SYNCHRONIZE = 32,
+};
+
+// The host executor.
+enum {
+  // Starting and ending a team took 1 to 3 microseconds on a Zen 4, the time of a few tiles.
+  GN_HOST_TILES_PER_THREAD = 4,
+
+  // Arrays this long come from beyond the core's caches. The hardware does not fetch ahead on one
+  // while the steps are busy with others, so a sweep of several steps does.
+  GN_HOST_STREAMING_BYTES = 1048576,
+
+  // How much of each array such a sweep takes at a time: short enough to keep memory busy. It must
+  // divide a row of 4096 bytes.
+  GN_HOST_STRIP_BYTES = 1024,
+
+  // A lone step runs on this many tiles at a stretch: long enough for the hardware to fetch ahead,
+  // and short enough that a sweep backwards finds its first stretch in the last-level cache.
+  GN_HOST_STRETCH_TILES = 64,
 };
