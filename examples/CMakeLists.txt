@@ -1,1 +1,45 @@
+# SOURCES are relative to this folder.
+function(gnomon_add_example target)
+  cmake_parse_arguments(PARSE_ARGV 1 example "" "" "SOURCES;LIBRARIES")
+  list(TRANSFORM example_SOURCES PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/")
+  add_executable(${target} ${example_SOURCES})
+  gnomon_set_compiler_options(${target})
+  target_link_libraries(${target} PRIVATE ${example_LIBRARIES})
+endfunction()
+
+# `library` is Gnomon, or the tests' emulated build of it, whose targets have a `prefix`.
+function(gnomon_add_examples prefix library)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(common ${prefix}example_common)
+  add_library(${common} STATIC "${here}/common/example.c" "${here}/common/logistic.c")
+  gnomon_set_compiler_options(${common})
+  target_include_directories(${common} PUBLIC "${here}")
+  target_link_libraries(${common} PUBLIC ${library} m)
+
+  gnomon_add_example(${prefix}first_program SOURCES first_program.c
+    LIBRARIES ${library} SUNDIALS::cvode)
+  gnomon_add_example(${prefix}arkode_explicit SOURCES arkode_explicit.c
+    LIBRARIES ${common} SUNDIALS::arkode)
+  gnomon_add_example(${prefix}arkode_imex SOURCES arkode_imex.c
+    LIBRARIES ${common} SUNDIALS::arkode)
+  gnomon_add_example(${prefix}cvodes_forward SOURCES cvodes_forward.c
+    LIBRARIES ${common} SUNDIALS::cvodes)
+  gnomon_add_example(${prefix}cvodes_adjoint SOURCES cvodes_adjoint.c
+    LIBRARIES ${common} SUNDIALS::cvodes)
+  gnomon_add_example(${prefix}kinsol_anderson SOURCES kinsol_anderson.c
+    LIBRARIES ${common} SUNDIALS::kinsol)
+  gnomon_add_example(${prefix}ida_heat SOURCES ida_heat/main.c ida_heat/residual.cu
+    LIBRARIES ${common} SUNDIALS::ida)
+  gnomon_add_example(${prefix}chemistry
+    SOURCES chemistry/main.c chemistry/box.c chemistry/reactions.cu
+    LIBRARIES ${common} SUNDIALS::cvode Threads::Threads)
+  gnomon_add_example(${prefix}arena SOURCES arena/main.c arena/arena.c common/logistic_solve.c
+    LIBRARIES ${common} SUNDIALS::arkode)
+  gnomon_add_example(${prefix}tuning SOURCES tuning.c common/logistic_solve.c
+    LIBRARIES ${common} SUNDIALS::arkode)
+  gnomon_add_example(${prefix}checkpoint SOURCES checkpoint/main.c checkpoint/file.c
+    LIBRARIES ${common} SUNDIALS::arkode)
+endfunction()
+
+gnomon_add_examples("" Gnomon::nveccuda)
 add_subdirectory(reaction_diffusion)

@@ -9,14 +9,11 @@ if(PNG_FOUND)
   target_link_libraries(reaction_diffusion_picture PRIVATE PNG::PNG)
 endif()
 
-# `library` is Gnomon, or the tests' emulated build of it.
-function(gnomon_add_reaction_diffusion target library)
-  set(sources main.c problem.c rhs.cu)
-  list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/")
-  add_executable(${target} ${sources})
-  gnomon_set_compiler_options(${target})
-  target_link_libraries(${target} PRIVATE
-    ${library} reaction_diffusion_picture SUNDIALS::cvode SUNDIALS::nvecserial m)
+# `common` is one of the libraries that gnomon_add_examples makes.
+function(gnomon_add_reaction_diffusion target common)
+  gnomon_add_example(${target}
+    SOURCES reaction_diffusion/main.c reaction_diffusion/problem.c reaction_diffusion/rhs.cu
+    LIBRARIES ${common} reaction_diffusion_picture SUNDIALS::cvode SUNDIALS::nvecserial)
 endfunction()
 
-gnomon_add_reaction_diffusion(reaction_diffusion Gnomon::nveccuda)
+gnomon_add_reaction_diffusion(reaction_diffusion example_common)

@@ -9,14 +9,11 @@
 #include <string.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
 
+#include "common/example.h"
 #include "picture.h"
 #include "problem.h"
 
-#ifndef SUN_COMM_NULL  // before SUNDIALS 7
-#define SUN_COMM_NULL NULL
-#endif
-
-enum { SMALLEST_GRID = 4, LARGEST_GRID = 16384, OUTPUTS = 10, EXIT_USAGE = 2 };
+enum { SMALLEST_GRID = 4, LARGEST_GRID = 16384, OUTPUTS = 10 };
 static const sunrealtype relative_tolerance = SUN_RCONST(1e-6);
 static const sunrealtype absolute_tolerance = SUN_RCONST(1e-8);
 // Rounding can lead the two solves to different steps, and then they differ by their global errors.
@@ -27,11 +24,6 @@ typedef struct {
   sunrealtype end;
   const char* picture;
 } Options;
-
-static bool is_set(const char* variable) {
-  const char* value = getenv(variable);
-  return value && value[0] != '\0';
-}
 
 // ---- Solving
 
@@ -46,12 +38,7 @@ static int rhs(sunrealtype t, N_Vector y, N_Vector rates, void* user_data) {
     rates_on_cpu(m, array_of(y), array_of(rates));
     return 0;
   }
-  cudaStream_t stream = NULL;
-  if (Gnomon_GetStream(y, &stream) != SUN_SUCCESS) return -1;
-  const cudaError_t error = rates_on_gpu(m, array_of(y), array_of(rates), stream);
-  if (error == cudaSuccess) return 0;
-  (void)fprintf(stderr, "cannot launch the right-hand side: %s\n", cudaGetErrorString(error));
-  return -1;
+  return launch_result(rates_on_gpu(m, array_of(y), array_of(rates), stream_of(y)));
 }
 
 static bool show_progress(void* cvode, sunrealtype t, N_Vector y) {
@@ -85,16 +72,11 @@ static bool solve(N_Vector y, Options* options, bool verbose, SUNContext sunctx)
   return ok;
 }
 
-static double count(N_Vector y, GnomonCounter counter) {
-  uint64_t value = 0;
-  return Gnomon_GetCounter(y, counter, &value) == SUN_SUCCESS ? (double)value : (double)NAN;
-}
-
 static void show_savings(N_Vector y) {
-  const double operations = count(y, GNOMON_COUNTER_OPERATIONS);
-  const double launches = count(y, GNOMON_COUNTER_LAUNCHES);
-  const double moved = count(y, GNOMON_COUNTER_BYTES_MOVED);
-  const double saved = count(y, GNOMON_COUNTER_BYTES_SAVED);
+  const double operations = (double)count_of(y, GNOMON_COUNTER_OPERATIONS);
+  const double launches = (double)count_of(y, GNOMON_COUNTER_LAUNCHES);
+  const double moved = (double)count_of(y, GNOMON_COUNTER_BYTES_MOVED);
+  const double saved = (double)count_of(y, GNOMON_COUNTER_BYTES_SAVED);
   printf("\nDeferred fusion is %s\n", Gnomon_IsDeferred(y) ? "on" : "off");
   printf("  %.0f operations ran in %.0f launches: %.0f%% fewer\n", operations, launches,
          100 * (1 - launches / operations));
@@ -103,11 +85,8 @@ static void show_savings(N_Vector y) {
 }
 
 static bool solve_with_gnomon(N_Vector y, Options* options, SUNContext sunctx) {
-  printf("Gray-Scott on a %zu x %zu grid, %lld unknowns\n", options->grid, options->grid,
+  printf("Gray-Scott on a %zu x %zu grid, %lld unknowns\n\n", options->grid, options->grid,
          (long long)N_VGetLength(y));
-  printf("Running on %s\n\n", Gnomon_GetVectorBackend(y) == GNOMON_BACKEND_CUDA
-                                  ? "the GPU (CUDA executor)"
-                                  : "the CPU (host executor)");
   if (!is_set("GNOMON_DEFER") && Gnomon_SetDeferred(y, SUNTRUE) != SUN_SUCCESS) return false;
   set_initial_state(options->grid, N_VGetArrayPointer(y));
   N_VCopyToDevice_Cuda(y);
@@ -139,19 +118,6 @@ static bool agrees_with_serial(N_Vector y, Options* options, SUNContext sunctx) 
   N_VDestroy(serial);
   return agrees;
 }
-
-#if GNOMON_SUNDIALS_HAS_HANDLERS
-// SUNDIALS does not survive every clone that fails, so running out of memory ends the program here.
-static void stop_without_memory(int line, const char* function, const char* file,
-                                const char* message, SUNErrCode code, void* data,
-                                SUNContext sunctx) {
-  (void)line, (void)file, (void)data, (void)sunctx;
-  if (code != SUN_ERR_MEM_FAIL && code != SUN_ERR_MALLOC_FAIL) return;
-  (void)fprintf(stderr, "%s: %s\nTry a smaller --grid.\n", function,
-                message ? message : SUNGetErrMsg(code));
-  exit(EXIT_FAILURE);
-}
-#endif
 
 // ---- The command line
 
@@ -201,17 +167,11 @@ int main(int argc, char** argv) {
     }
   }
 
-  // This program has a right-hand side for both processors, so it may let Gnomon choose.
-  if (!is_set("GNOMON_BACKEND")) (void)Gnomon_SetBackend(GNOMON_BACKEND_AUTO);
-
-  SUNContext sunctx = NULL;
-  if (SUNContext_Create(SUN_COMM_NULL, &sunctx) != SUN_SUCCESS) return EXIT_FAILURE;
-#if GNOMON_SUNDIALS_HAS_HANDLERS
-  (void)SUNContext_PushErrHandler(sunctx, stop_without_memory, NULL);
-#endif
+  choose_backend();
+  SUNContext sunctx = new_context();
   const size_t cells = options.grid * options.grid;
-  N_Vector y = N_VNew_Cuda((sunindextype)(2 * cells), sunctx);
-  const bool ok = y && solve_with_gnomon(y, &options, sunctx) &&
+  N_Vector y = new_vector((sunindextype)(2 * cells), sunctx);
+  const bool ok = solve_with_gnomon(y, &options, sunctx) &&
                   agrees_with_serial(y, &options, sunctx) &&
                   write_picture(options.picture, options.grid, N_VGetArrayPointer(y) + cells);
   if (ok) printf("Wrote %s\n", options.picture);

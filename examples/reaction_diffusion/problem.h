@@ -10,11 +10,7 @@
 #include <stddef.h>
 #include <sundials/sundials_types.h>
 
-#ifdef __CUDACC__
-#define CPU_AND_GPU static inline __host__ __device__
-#else
-#define CPU_AND_GPU static inline
-#endif
+#include "common/cpu_and_gpu.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,7 +33,6 @@ CPU_AND_GPU sunrealtype laplacian(size_t m, const sunrealtype* field, size_t i, 
   return (across + along - 4 * row[i]) * (sunrealtype)cells;
 }
 
-// Both processors use this one formula, compiled without contraction, so they get the same bits.
 CPU_AND_GPU void rates_at(size_t m, const sunrealtype* y, size_t i, size_t j, sunrealtype* rates) {
   const sunrealtype du = SUN_RCONST(2e-5);
   const sunrealtype dv = SUN_RCONST(1e-5);

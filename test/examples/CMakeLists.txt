@@ -1,7 +1,23 @@
-gnomon_emulate_kernels("${PROJECT_SOURCE_DIR}/examples/reaction_diffusion/rhs.cu")
-gnomon_add_reaction_diffusion(emulated_reaction_diffusion gnomon_emulated)
-set(check_example "${CMAKE_CURRENT_SOURCE_DIR}/check_example.sh")
-add_labelled_test(host example host "${check_example}" $<TARGET_FILE:reaction_diffusion>)
-add_labelled_test(gpu example cuda "${check_example}" $<TARGET_FILE:reaction_diffusion>)
-add_labelled_test(emulator example cuda
-  "${check_example}" $<TARGET_FILE:emulated_reaction_diffusion>)
+set(kernels chemistry/reactions.cu ida_heat/residual.cu reaction_diffusion/rhs.cu)
+list(TRANSFORM kernels PREPEND "${PROJECT_SOURCE_DIR}/examples/")
+gnomon_emulate_kernels(${kernels})
+gnomon_add_examples(emulated_ gnomon_emulated)
+gnomon_add_reaction_diffusion(emulated_reaction_diffusion emulated_example_common)
+
+function(add_example_tests name script program)
+  set(script "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  add_labelled_test(host ${name} host "${script}" $<TARGET_FILE:${program}>)
+  add_labelled_test(gpu ${name} cuda "${script}" $<TARGET_FILE:${program}>)
+  add_labelled_test(emulator ${name} cuda "${script}" $<TARGET_FILE:emulated_${program}>)
+endfunction()
+
+add_example_tests(example check_example.sh reaction_diffusion)
+foreach(program first_program arkode_explicit arkode_imex cvodes_forward cvodes_adjoint
+                kinsol_anderson ida_heat chemistry arena)
+  add_example_tests(example_${program} check_answer.sh ${program})
+endforeach()
+add_example_tests(example_tuning check_tuning.sh tuning)
+add_example_tests(example_checkpoint check_checkpoint.sh checkpoint)
+
+add_labelled_test(host example_first_program_is_short host
+  awk "END { print NR, \"lines\" } END { exit (NR > 30) }" "${PROJECT_SOURCE_DIR}/examples/first_program.c")

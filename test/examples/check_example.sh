@@ -3,8 +3,8 @@
 # same digits and draws the same picture as on the host executor, deferred or not.
 set -euo pipefail
 program=$1
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=test/examples/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 run() { # NAME, with the backend in the environment
   mkdir "$scratch/$1"
@@ -12,16 +12,13 @@ run() { # NAME, with the backend in the environment
 }
 
 if ! run tested; then
-  cat "$scratch/tested/output"
-  if grep -q 'no usable CUDA device' "$scratch/tested/output"; then exit 77; fi
-  exit 1
+  skip_or_fail "$scratch/tested/output"
 fi
 GNOMON_BACKEND=host OMP_NUM_THREADS=1 run reference
 GNOMON_BACKEND=host GNOMON_DEFER=0 run eager
 cat "$scratch/tested/output"
 
-if [[ $GNOMON_BACKEND == cuda ]]; then processor=GPU; else processor=CPU; fi
-grep -q "^Running on the $processor" "$scratch/tested/output"
+ran_on_backend "$scratch/tested/output"
 grep -q PASSED "$scratch/tested/output"
 diff --ignore-matching-lines='^Running on' "$scratch"/{tested,reference}/output
 grep -q '^Deferred fusion is on' "$scratch/tested/output"
@@ -30,8 +27,6 @@ test -s "$scratch/tested/field"
 cmp "$scratch"/{tested,reference}/field
 
 for bad in '--grid 3' '--grid 4.5' '--grid x' '--end -1' '--picture' '--colour red'; do
-  status=0
   # shellcheck disable=SC2086 # an option and its value
-  "$program" $bad >/dev/null 2>&1 || status=$?
-  [[ $status == 2 ]] || { echo "$bad gave status $status"; exit 1; }
+  refuses 2 usage: "$program" $bad
 done
