@@ -65,6 +65,7 @@ int main(void) {
   CHECK(ARKodeSStolerances(arkode, SUN_RCONST(1e-5), SUN_RCONST(1e-9)));
   CHECK(ARKodeSetLinearSolver(arkode, gmres, NULL));
   CHECK(ARKodeSetPreconditioner(arkode, NULL, precondition));
+  CHECK(ARKodeSetLinear(arkode, 0));  // the implicit part is linear in y: one Newton step will do
   // Land on the end: interpolating to it would use the rates, where k magnifies every error.
   CHECK(ARKodeSetStopTime(arkode, END));
   REQUIRE(ARKodeEvolve(arkode, END, y, &t, ARK_NORMAL) >= 0);  // stopping may give a positive flag

@@ -17,14 +17,14 @@ int main(void) {
   if (!getenv("GNOMON_BACKEND")) Gnomon_SetBackend(GNOMON_BACKEND_AUTO);  // the GPU, else the CPU
   SUNContext sunctx = NULL;
   N_Vector y = SUNContext_Create(SUN_COMM_NULL, &sunctx) ? NULL : N_VNew_Cuda(1000, sunctx);
-  if (!y) return EXIT_FAILURE;
+  if (!y) return 1;
   N_VConst(1, y);
   sunrealtype t = 0;
   void* cvode = CVodeCreate(CV_ADAMS, sunctx);
-  const int failed = CVodeInit(cvode, rhs, t, y) || CVodeSStolerances(cvode, SUN_RCONST(1e-7), 0) ||
-                     CVDiag(cvode) || CVode(cvode, 0.5, y, &t, CV_NORMAL) || Gnomon_GetFailure(y);
+  if (CVodeInit(cvode, rhs, t, y) || CVodeSStolerances(cvode, SUN_RCONST(1e-7), 0)) return 1;
+  if (CVDiag(cvode) || CVode(cvode, 0.5, y, &t, CV_NORMAL) || Gnomon_GetFailure(y)) return 1;
   const double mean = (double)N_VL1Norm(y) / 1000;
   printf("y(%g) = %.4f\n", (double)t, mean);
   CVodeFree(&cvode), N_VDestroy(y), SUNContext_Free(&sunctx);
-  return !failed && mean > 1.9999 && mean < 2.0001 ? EXIT_SUCCESS : EXIT_FAILURE;
+  return mean > 1.9999 && mean < 2.0001 ? 0 : 1;
 }

@@ -14,6 +14,7 @@
 #define ARKodeFree STEPPER(Free)
 #define ARKodeGetNumSteps STEPPER(GetNumSteps)
 #define ARKodeSetFixedStep STEPPER(SetFixedStep)
+#define ARKodeSetLinear STEPPER(SetLinear)
 #define ARKodeSetLinearSolver STEPPER(SetLinearSolver)
 #define ARKodeSetOrder STEPPER(SetOrder)
 #define ARKodeSetPreconditioner STEPPER(SetPreconditioner)
