@@ -3,6 +3,7 @@
 //
 // It shows the variant of the acceleration that suits a GPU: classical Gram-Schmidt takes its dot
 // products together, so the host waits for the device less often than with the default.
+// It still waits several times an iteration, so it pays where the function is costly.
 #include <kinsol/kinsol.h>
 #include <math.h>
 
