@@ -50,7 +50,7 @@ TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
 
   const GnStep step = {.op = GN_ADD_CONST, .a = 1, .x = arrays[0], .z = arrays[1]};
   GnProgram program = {.length = length};
-  CHECK(gn_program_add_step(&program, &step, false));
+  CHECK(gn_program_add_steps(&program, &(GnRun){program.length, 1, &step}, false) == 1);
   CHECK_OK(gn_launch_program(&program, &default_launch));
   run_only(emulator_state()->blocks - 8, 8);
   CHECK(ends_with(arrays[1], 14, 22));
