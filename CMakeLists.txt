@@ -19,9 +19,16 @@ include(cmake/Sundials.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 
+include(cmake/InstallGuard.cmake)
 add_subdirectory(src)
 include(cmake/Libraries.cmake)
+
+# After the last library.
 include(cmake/Install.cmake)
+include(cmake/PkgConfig.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Archive.cmake)
+endif()
 
 if(GNOMON_BUILD_EXAMPLES)
   add_subdirectory(examples)

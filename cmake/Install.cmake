@@ -1,12 +1,31 @@
+# Installs the headers, and every library that gnomon_add_library has made, as a CMake package.
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Gnomon")
+get_property(gnomon_libraries GLOBAL PROPERTY gnomon_libraries)
 
-install(TARGETS gnomon_nveccuda_shared gnomon_nveccuda_static EXPORT GnomonTargets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+
+# gnomon/first/ leads to the headers that SUNDIALS may have too. It can head the search path, which
+# include/ cannot: the compiler ignores -I for a folder that is also a system one.
+foreach(header IN LISTS gnomon_contested_headers)
+  file(CONFIGURE OUTPUT "first/${header}" @ONLY
+       CONTENT "#pragma GCC system_header\n#include \"../../../@header@\"\n")
+endforeach()
+install(DIRECTORY "${PROJECT_BINARY_DIR}/first" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/gnomon")
+
+set(gnomon_component_packages "")
+foreach(name IN LISTS gnomon_libraries)
+  install(TARGETS gnomon_${name}_shared gnomon_${name}_static EXPORT GnomonTargets)
+  get_property(package GLOBAL PROPERTY gnomon_${name}_package)
+  string(APPEND gnomon_component_packages "set(_gnomon_${name}_package \"${package}\")\n")
+endforeach()
 install(EXPORT GnomonTargets NAMESPACE Gnomon:: DESTINATION "${package_dir}")
 
+list(JOIN gnomon_libraries " " gnomon_libraries)
 configure_file(cmake/GnomonConfig.cmake.in GnomonConfig.cmake @ONLY)
 write_basic_package_version_file(GnomonConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/GnomonConfig.cmake"
-              "${PROJECT_BINARY_DIR}/GnomonConfigVersion.cmake" DESTINATION "${package_dir}")
+              "${PROJECT_BINARY_DIR}/GnomonConfigVersion.cmake"
+              cmake/GnomonStandIn.cmake
+        DESTINATION "${package_dir}")

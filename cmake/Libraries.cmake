@@ -1,23 +1,69 @@
-# The libraries that users link, from the objects of src/.
+# Turns compiled objects into the libraries that users link.
+include("${CMAKE_CURRENT_LIST_DIR}/Exports.cmake")
+
+#   gnomon_add_library(NAME OUTPUT_NAME file OBJECTS target LANGUAGE language EXPORTS pattern...
+#                      [PUBLIC library...] [PRIVATE library...]
+#                      [PACKAGE name argument...] [PKG_CONFIG template])
+#
+# Makes and installs Gnomon::NAME, Gnomon::NAME_shared and Gnomon::NAME_static. Any but nveccuda
+# links the nveccuda of its own kind. LANGUAGE links the shared library. PACKAGE is what
+# find_package(Gnomon COMPONENTS NAME) must find besides.
+function(gnomon_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_NAME;OBJECTS;LANGUAGE;PKG_CONFIG"
+                        "EXPORTS;PUBLIC;PRIVATE;PACKAGE")
+  set(shared gnomon_${name}_shared)
+  set(static gnomon_${name}_static)
+
+  add_library(${shared} SHARED $<TARGET_OBJECTS:${arg_OBJECTS}>)
+  gnomon_limit_exports(${shared} ${arg_EXPORTS})
+  target_link_options(${shared} PRIVATE LINKER:--no-undefined)
+  # The run path finds Gnomon's other libraries wherever they are moved together, and a SUNDIALS or
+  # a toolkit outside the loader's path.
+  set_property(TARGET ${shared} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+  set_target_properties(${shared} PROPERTIES LINKER_LANGUAGE ${arg_LANGUAGE}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH_USE_LINK_PATH ON)
+
+  gnomon_merge_objects(merged ${arg_OBJECTS} ${arg_EXPORTS})
+  add_library(${static} STATIC "${merged}")
+  add_dependencies(${static} ${arg_OBJECTS})
+  # Any other language would be forced on the link of a C program.
+  set_target_properties(${static} PROPERTIES LINKER_LANGUAGE C)
+
+  foreach(kind shared static)
+    add_library(Gnomon::${name}_${kind} ALIAS ${${kind}})
+    set_target_properties(${${kind}} PROPERTIES
+      OUTPUT_NAME ${arg_OUTPUT_NAME} EXPORT_NAME ${name}_${kind})
+    if(NOT name STREQUAL "nveccuda")
+      target_link_libraries(${${kind}} PUBLIC gnomon_nveccuda_${kind})
+    endif()
+    target_link_libraries(${${kind}} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  endforeach()
+  add_library(Gnomon::${name} ALIAS ${shared})
+
+  set_property(GLOBAL APPEND PROPERTY gnomon_libraries ${name})
+  set_property(GLOBAL PROPERTY gnomon_${name}_package ${arg_PACKAGE})
+  if(arg_PKG_CONFIG)
+    cmake_path(ABSOLUTE_PATH arg_PKG_CONFIG)
+    set_property(GLOBAL APPEND PROPERTY gnomon_pkg_config_templates "${arg_PKG_CONFIG}")
+  endif()
+endfunction()
+
+# The C++ patterns are the members of namespace gnomon, and the vtables and type information of the
+# policy classes: the library knows a gnomon::ReductionPolicy by the address of its vtable.
+gnomon_add_library(nveccuda OUTPUT_NAME sundials_nveccuda OBJECTS gnomon_objects LANGUAGE CXX
+  EXPORTS "Gnomon_*" "N_V*_Cuda" "SUNMemoryHelper*_Cuda"
+          "_ZN6gnomon*" "_ZNK6gnomon*" "_ZT[ISV]N6gnomon*" "_ZT[ISV]N8sundials4cuda*"
+  PUBLIC ${gnomon_sundials_core} CUDA::cudart
+  PRIVATE ${gnomon_system_libraries}
+  PKG_CONFIG cmake/gnomon.pc.in)
 foreach(kind shared static)
-  set(target gnomon_nveccuda_${kind})
-  string(TOUPPER ${kind} type)
-  add_library(${target} ${type} $<TARGET_OBJECTS:gnomon_objects>)
-  add_library(Gnomon::nveccuda_${kind} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME sundials_nveccuda EXPORT_NAME nveccuda_${kind} LINKER_LANGUAGE CXX)
-  target_include_directories(${target} INTERFACE
+  target_include_directories(gnomon_nveccuda_${kind} INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  target_compile_definitions(${target} INTERFACE SUNDIALS_NVECTOR_CUDA=1)
-  target_link_libraries(${target} PUBLIC ${gnomon_sundials_core} CUDA::cudart
-                        PRIVATE ${gnomon_system_libraries})
+  target_compile_definitions(gnomon_nveccuda_${kind} INTERFACE SUNDIALS_NVECTOR_CUDA=1)
 endforeach()
-add_library(Gnomon::nveccuda ALIAS gnomon_nveccuda_shared)
-
-# The run path lets the installed library find a SUNDIALS or a toolkit outside the loader's path.
-set_target_properties(gnomon_nveccuda_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_options(gnomon_nveccuda_shared PRIVATE LINKER:--no-undefined)
 # A project with only C enabled does not know the C++ runtime.
 target_link_libraries(gnomon_nveccuda_static INTERFACE stdc++)
+
+include("${CMAKE_CURRENT_LIST_DIR}/GnomonStandIn.cmake")
+gnomon_stand_in(gnomon_nveccuda_shared gnomon_nveccuda_static)

@@ -3,26 +3,56 @@
 # Building these is the test.
 configure_file(headers.cpp headers.cu COPYONLY)
 add_library(headers_compile OBJECT
-  headers.c headers.cpp outside/main.c "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
+  headers.c headers.cpp mock_sundials/decoy.c outside/main.c
+  "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
 gnomon_set_compiler_options(headers_compile)
 set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 14)
 target_link_libraries(headers_compile PRIVATE Gnomon::nveccuda)
 
-add_labelled_test(package exports host "${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh"
-  "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda> "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt")
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(lists "${here}/exports.txt" "${here}/exports_cxx.txt")
+add_labelled_test(package exports host
+  "${here}/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda> ${lists})
+add_labelled_test(package static_exports host
+  "${here}/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda_static> ${lists})
 
-set(prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix")
-add_labelled_test(package install host
-  "${CMAKE_COMMAND}" --install "${PROJECT_BINARY_DIR}" --prefix "${prefix}" --config $<CONFIG>)
-add_labelled_test(package outside_project host "${CMAKE_CTEST_COMMAND}"
-  --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/outside" "${CMAKE_CURRENT_BINARY_DIR}/outside"
-  --build-generator "${CMAKE_GENERATOR}" --build-makeprogram "${CMAKE_MAKE_PROGRAM}"
-  --build-options "-DCMAKE_PREFIX_PATH=${prefix}" "-DSUNDIALS_DIR=${SUNDIALS_DIR}"
-                  "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}"
-                  "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
-  --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error)
+add_executable(static_policies static_policies.cpp)
+gnomon_set_compiler_options(static_policies)
+target_link_libraries(static_policies PRIVATE Gnomon::nveccuda_static)
+add_labelled_test(host static_policies host static_policies)
+add_labelled_test(gpu static_policies cuda static_policies)
+set_tests_properties(gpu.static_policies PROPERTIES SKIP_REGULAR_EXPRESSION "no usable CUDA device")
+
+# add_outside_test(NAME SCRIPT): a script that sources common.sh, with this build's tools.
+function(add_outside_test name script)
+  if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")
+    add_skipped_test(package ${name} "absolute install folders cannot be sent to a test prefix")
+    return()
+  endif()
+  get_target_property(sundials_has_cuda SUNDIALS::nveccuda IMPORTED)
+  add_labelled_test(package ${name} host "${script}")
+  set_property(TEST package.${name} APPEND PROPERTY ENVIRONMENT
+    "SOURCE_DIR=${PROJECT_SOURCE_DIR}" "BUILD_DIR=${PROJECT_BINARY_DIR}" "CONFIG=$<CONFIG>"
+    "INSTALLED=${PROJECT_BINARY_DIR}/test/package/prefix"
+    "LIBDIR=${CMAKE_INSTALL_LIBDIR}" "INCLUDEDIR=${CMAKE_INSTALL_INCLUDEDIR}"
+    "SUNDIALS_DIR=${SUNDIALS_DIR}" "CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
+    "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
+    "CUDACXX=${CMAKE_CUDA_COMPILER}" "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}"
+    "FC=${CMAKE_Fortran_COMPILER}" "AR=${CMAKE_AR}" "NM=${CMAKE_NM}"
+    "LDFLAGS=${CMAKE_EXE_LINKER_FLAGS}"
+    "SUNDIALS_HAS_CUDA=$<BOOL:${sundials_has_cuda}>")
+  cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_bin)
+  cmake_path(GET CMAKE_MAKE_PROGRAM PARENT_PATH make_bin)
+  set_property(TEST package.${name} PROPERTY ENVIRONMENT_MODIFICATION
+    "PATH=path_list_prepend:${cmake_bin}" "PATH=path_list_append:${make_bin}")
+endfunction()
+
+foreach(name install outside_project archive pkg_config fetch_content beside_sundials overwriting)
+  add_outside_test(${name} "${here}/${name}.sh")
+endforeach()
 set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(package.outside_project PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(package.outside_project package.pkg_config package.beside_sundials
+                     PROPERTIES FIXTURES_REQUIRED installed)
 
 add_labelled_test(package extended_precision_is_refused host "${CMAKE_COMMAND}"
   -S "${PROJECT_SOURCE_DIR}/cmake/locate_sundials" -B "${CMAKE_CURRENT_BINARY_DIR}/extended"

@@ -1,5 +1,13 @@
 #!/usr/bin/env bash
-# check_exports.sh NM LIBRARY LIST: the library's C symbols are exactly those listed.
-# Programs link against these names, so the list may only grow.
+# check_exports.sh NM LIBRARY LIST...: the library's global symbols are exactly those listed.
+# Programs link against these names, so the lists may only grow.
 set -euo pipefail
-"$1" --dynamic --defined-only "$2" | awk '$3 !~ /^_/ { print $3 }' | LC_ALL=C sort | diff "$3" -
+export LC_ALL=C
+table=--dynamic
+[[ $2 == *.a ]] && table=--extern-only
+
+# The classes of sundials::cuda are all inline, so which of their tables exist is up to the
+# optimiser, and no program depends on them.
+"$1" "$table" --defined-only --demangle "$2" | sed -nE 's/^[0-9a-f]+ . //p' |
+  grep -vE '^(vtable|typeinfo|typeinfo name) for sundials::cuda::' | sort -u |
+  diff <(sort "${@:3}") -

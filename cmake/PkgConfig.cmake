@@ -1,0 +1,47 @@
+# Fills in and installs the libraries' pkg-config templates.
+
+# Gnomon's own folders are named from the file's, so that the installation can be moved.
+set(pc_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY "${pc_dir}" OUTPUT_VARIABLE to_prefix)
+set(pc_prefix "\${pcfiledir}/${to_prefix}")
+if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}")
+  set(pc_prefix "${CMAKE_INSTALL_PREFIX}")
+endif()
+# An absolute folder replaces the prefix.
+set(base "\${prefix}")
+cmake_path(APPEND base "${CMAKE_INSTALL_LIBDIR}" OUTPUT_VARIABLE pc_libdir)
+cmake_path(APPEND base "${CMAKE_INSTALL_INCLUDEDIR}" OUTPUT_VARIABLE pc_includedir)
+
+# Neither SUNDIALS nor every CUDA toolkit has a file to require, so their folders are written out.
+set(core ${gnomon_sundials_core}_shared)
+if(NOT TARGET ${core})
+  set(core ${gnomon_sundials_core}_static)
+endif()
+get_target_property(core_file ${core} LOCATION)
+cmake_path(GET core_file PARENT_PATH pc_sundials_libdir)
+string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_core ${gnomon_sundials_core})
+get_target_property(core_includes ${core} INTERFACE_INCLUDE_DIRECTORIES)
+list(GET core_includes 0 pc_sundials_includedir)
+
+get_target_property(cudart_file CUDA::cudart LOCATION)
+cmake_path(GET cudart_file PARENT_PATH pc_cuda_libdir)
+list(GET CUDAToolkit_INCLUDE_DIRS 0 pc_cuda_includedir)
+
+# A SUNDIALS 7 that was built with MPI includes mpi.h in every header.
+set(pc_mpi_cflags "")
+get_target_property(core_libraries ${core} INTERFACE_LINK_LIBRARIES)
+if(core_libraries MATCHES "MPI::MPI_C")
+  list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND "-I" OUTPUT_VARIABLE pc_mpi_cflags)
+  list(JOIN pc_mpi_cflags " " pc_mpi_cflags)
+endif()
+
+list(TRANSFORM gnomon_system_libraries REPLACE "^([a-z0-9_]+)$" "-l\\1" OUTPUT_VARIABLE pc_private)
+list(JOIN pc_private " " pc_private)
+
+get_property(templates GLOBAL PROPERTY gnomon_pkg_config_templates)
+foreach(template IN LISTS templates)
+  cmake_path(GET template STEM LAST_ONLY file)
+  configure_file("${template}" "pkgconfig/${file}" @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/pkgconfig/${file}"
+          DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# A C project solves with the CPack archive, unpacked at another path.
+# shellcheck source=test/package/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# For Makefiles, CPack would first build everything, under the feet of other tests.
+cpack --config "$BUILD_DIR/CPackConfig.cmake" -C "$CONFIG" -B "$scratch/packed" \
+  -D CPACK_CMAKE_GENERATOR=Ninja
+tar --extract --file packed/gnomon-*.tar.gz
+rm -r packed
+mv gnomon-* "moved here"
+
+if grep -rIlF -e "$BUILD_DIR/" -e "$SOURCE_DIR/include" -e "$scratch" "moved here"; then
+  fail "these files name a folder that the archive came from"
+fi
+run_c_project "$here/outside" build -DCMAKE_PREFIX_PATH="$scratch/moved here"
+find build -name solve -type f -exec ldd {} + | grep -F "$scratch/moved here/" ||
+  fail "another library was loaded"
