@@ -27,5 +27,5 @@ configure_file(cmake/GnomonConfig.cmake.in GnomonConfig.cmake @ONLY)
 write_basic_package_version_file(GnomonConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/GnomonConfig.cmake"
               "${PROJECT_BINARY_DIR}/GnomonConfigVersion.cmake"
-              cmake/GnomonStandIn.cmake
+              cmake/GnomonFortranModules.cmake cmake/GnomonStandIn.cmake
         DESTINATION "${package_dir}")

@@ -20,6 +20,7 @@ endif()
 get_target_property(core_file ${core} LOCATION)
 cmake_path(GET core_file PARENT_PATH pc_sundials_libdir)
 string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_core ${gnomon_sundials_core})
+string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_fortran ${gnomon_sundials_fortran})
 get_target_property(core_includes ${core} INTERFACE_INCLUDE_DIRECTORIES)
 list(GET core_includes 0 pc_sundials_includedir)
 

@@ -1,0 +1,41 @@
+function(gnomon_set_fortran_options target)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2003;-pedantic;-Wall;-Wextra;-Wconversion>")
+endfunction()
+
+set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
+set(installed_modules "${CMAKE_INSTALL_INCLUDEDIR}/gnomon/fortran")
+
+add_library(gnomon_fortran_objects OBJECT fnvector_cuda_mod.F90)
+gnomon_set_fortran_options(gnomon_fortran_objects)
+target_link_libraries(gnomon_fortran_objects PRIVATE ${gnomon_sundials_fortran})
+set_target_properties(gnomon_fortran_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY "${modules}")
+
+# Every compiler puts the module's name into the names of its procedures.
+gnomon_add_library(fnveccuda_mod OUTPUT_NAME sundials_fnveccuda_mod
+  OBJECTS gnomon_fortran_objects LANGUAGE Fortran EXPORTS "*fnvector_cuda_mod*"
+  PUBLIC ${gnomon_sundials_fortran} PKG_CONFIG gnomon-fortran.pc.in)
+foreach(kind shared static)
+  # By linking, Ninja learns that users of the library must wait for the module file.
+  target_link_libraries(gnomon_fnveccuda_mod_${kind} INTERFACE
+    $<BUILD_INTERFACE:gnomon_fortran_objects>)
+  target_include_directories(gnomon_fnveccuda_mod_${kind} INTERFACE
+    "$<BUILD_INTERFACE:${modules}>" "$<INSTALL_INTERFACE:${installed_modules}>")
+endforeach()
+
+# A generator with several configurations gives each a folder of modules.
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(multi_config)
+  string(APPEND modules "/$<CONFIG>")
+endif()
+install(FILES "${modules}/fnvector_cuda_mod.mod" DESTINATION "${installed_modules}")
+
+if(GNOMON_BUILD_EXAMPLES)
+  add_executable(fortran_logistic example/logistic.F90)
+  gnomon_set_fortran_options(fortran_logistic)
+  # CVODE fixes the arguments of the callback.
+  target_compile_options(fortran_logistic PRIVATE
+    $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-Wno-unused-dummy-argument>)
+  target_link_libraries(fortran_logistic PRIVATE Gnomon::fnveccuda_mod SUNDIALS::fcvode_mod)
+endif()
