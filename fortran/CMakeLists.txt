@@ -3,6 +3,12 @@ function(gnomon_set_fortran_options target)
     "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2003;-pedantic;-Wall;-Wextra;-Wconversion>")
 endfunction()
 
+# Ninja does not trace a module to an OBJECT library, and would leave its users stale.
+function(gnomon_uses_fortran_module source)
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fnvector_cuda_mod.F90")
+endfunction()
+
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
 set(installed_modules "${CMAKE_INSTALL_INCLUDEDIR}/gnomon/fortran")
 
@@ -17,23 +23,15 @@ gnomon_add_library(fnveccuda_mod OUTPUT_NAME sundials_fnveccuda_mod
   OBJECTS gnomon_fortran_objects LANGUAGE Fortran EXPORTS "*fnvector_cuda_mod*"
   PUBLIC ${gnomon_sundials_fortran} PKG_CONFIG gnomon-fortran.pc.in)
 foreach(kind shared static)
-  # By linking, Ninja learns that users of the library must wait for the module file.
-  target_link_libraries(gnomon_fnveccuda_mod_${kind} INTERFACE
-    $<BUILD_INTERFACE:gnomon_fortran_objects>)
   target_include_directories(gnomon_fnveccuda_mod_${kind} INTERFACE
     "$<BUILD_INTERFACE:${modules}>" "$<INSTALL_INTERFACE:${installed_modules}>")
 endforeach()
-
-# A generator with several configurations gives each a folder of modules.
-get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-if(multi_config)
-  string(APPEND modules "/$<CONFIG>")
-endif()
 install(FILES "${modules}/fnvector_cuda_mod.mod" DESTINATION "${installed_modules}")
 
 if(GNOMON_BUILD_EXAMPLES)
   add_executable(fortran_logistic example/logistic.F90)
   gnomon_set_fortran_options(fortran_logistic)
+  gnomon_uses_fortran_module(example/logistic.F90)
   # CVODE fixes the arguments of the callback.
   target_compile_options(fortran_logistic PRIVATE
     $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-Wno-unused-dummy-argument>)

@@ -19,6 +19,7 @@ target_link_libraries(fortran_native_view PRIVATE Gnomon::nveccuda)
 
 add_executable(fortran_bindings bindings.F90 native_view_mod.f90)
 gnomon_set_fortran_options(fortran_bindings)
+gnomon_uses_fortran_module(bindings.F90)
 target_link_libraries(fortran_bindings PRIVATE fortran_native_view Gnomon::fnveccuda_mod)
 set_target_properties(fortran_bindings PROPERTIES LINKER_LANGUAGE Fortran)
 add_fortran_test(fortran_bindings fortran_bindings)
