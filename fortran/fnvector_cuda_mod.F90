@@ -30,6 +30,9 @@ module fnvector_cuda_mod
   integer(c_int), parameter, public :: GNOMON_GRID_ORDERED = 0
   integer(c_int), parameter, public :: GNOMON_GRID_ATOMIC = 1
 
+  integer(c_int), parameter, public :: GNOMON_SUMS_ORDERED = 0
+  integer(c_int), parameter, public :: GNOMON_SUMS_BINNED = 1
+
   integer(c_int), parameter, public :: GNOMON_COUNTER_OPERATIONS = 0
   integer(c_int), parameter, public :: GNOMON_COUNTER_LAUNCHES = 1
   integer(c_int), parameter, public :: GNOMON_COUNTER_WAITS = 2
@@ -192,6 +195,8 @@ module fnvector_cuda_mod
   procedure(switch), bind(C, name='N_VEnableLinearCombinationVectorArray_Cuda'), public :: &
     FN_VEnableLinearCombinationVectorArray_Cuda
 
+  procedure(switch), bind(C, name='Gnomon_SetSums'), public :: FGnomon_SetSums
+  procedure(query), bind(C, name='Gnomon_GetSums'), public :: FGnomon_GetSums
   procedure(switch), bind(C, name='Gnomon_SetDeferred'), public :: FGnomon_SetDeferred
   procedure(query), bind(C, name='Gnomon_IsDeferred'), public :: FGnomon_IsDeferred
   procedure(query), bind(C, name='Gnomon_Flush'), public :: FGnomon_Flush

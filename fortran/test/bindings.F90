@@ -33,6 +33,7 @@ program bindings
   call managed_arrays()
   call helpers()
   call toggles()
+  call sums()
   call deferral()
   call policies()
   call failures()
@@ -76,10 +77,10 @@ contains
   end subroutine
 
   subroutine constants()
-    integer(c_int), parameter :: values(14) = [ &
+    integer(c_int), parameter :: values(16) = [ &
       GNOMON_BACKEND_UNSET, GNOMON_BACKEND_CUDA, GNOMON_BACKEND_HOST, GNOMON_BACKEND_AUTO, &
       GNOMON_BLOCK_SHUFFLE, GNOMON_BLOCK_RAKING, GNOMON_BLOCK_RAKING_COMMUTATIVE, &
-      GNOMON_GRID_ORDERED, GNOMON_GRID_ATOMIC, &
+      GNOMON_GRID_ORDERED, GNOMON_GRID_ATOMIC, GNOMON_SUMS_ORDERED, GNOMON_SUMS_BINNED, &
       GNOMON_COUNTER_OPERATIONS, GNOMON_COUNTER_LAUNCHES, GNOMON_COUNTER_WAITS, &
       GNOMON_COUNTER_BYTES_MOVED, GNOMON_COUNTER_BYTES_SAVED]
     call expect(constants_match(values, size(values)) == 1, 'the constants are those of C')
@@ -171,6 +172,13 @@ contains
     call enabled(FN_VEnableWrmsNormMaskVectorArray_Cuda(x, 1), 8)
     call enabled(FN_VEnableScaleAddMultiVectorArray_Cuda(x, 1), 9)
     call enabled(FN_VEnableLinearCombinationVectorArray_Cuda(x, 1), 10)
+  end subroutine
+
+  subroutine sums()
+    call ok(FGnomon_SetSums(x, GNOMON_SUMS_BINNED))
+    call expect(FGnomon_GetSums(x) == GNOMON_SUMS_BINNED, 'sums can be binned')
+    call ok(FGnomon_SetSums(x, GNOMON_SUMS_ORDERED))
+    call expect(FGnomon_GetSums(x) == GNOMON_SUMS_ORDERED, 'and ordered again')
   end subroutine
 
   subroutine deferral()

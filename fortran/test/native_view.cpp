@@ -34,6 +34,8 @@ int constants_match(const int* values, int count) {
                                                GNOMON_BLOCK_RAKING_COMMUTATIVE,
                                                GNOMON_GRID_ORDERED,
                                                GNOMON_GRID_ATOMIC,
+                                               GNOMON_SUMS_ORDERED,
+                                               GNOMON_SUMS_BINNED,
                                                GNOMON_COUNTER_OPERATIONS,
                                                GNOMON_COUNTER_LAUNCHES,
                                                GNOMON_COUNTER_WAITS,
