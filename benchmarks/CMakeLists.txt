@@ -26,3 +26,13 @@ add_benchmark(host_cost)
 add_benchmark(solves solvers.c)
 target_link_libraries(benchmark_solves PRIVATE
   SUNDIALS::arkode SUNDIALS::cvodes SUNDIALS::ida SUNDIALS::kinsol)
+add_benchmark(scatter)
+
+if(gnomon_has_mpi)
+  add_benchmark(ranks)
+  target_link_libraries(benchmark_ranks PRIVATE Gnomon::mpi)
+  if(TARGET SUNDIALS::nvecmpiplusx)
+    target_compile_definitions(benchmark_ranks PRIVATE HAVE_MPI_PLUS_X)
+    target_link_libraries(benchmark_ranks PRIVATE SUNDIALS::nvecmpiplusx)
+  endif()
+endif()

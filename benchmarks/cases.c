@@ -63,6 +63,21 @@ static void sequence(Operands* o) {
   *o->results = N_VWrmsNorm(o->z[1], o->x[2]);
 }
 
+static void four_norms(Operands* o) {
+  for (size_t j = 0; j < HALF; j++) o->results[j] = N_VL1Norm(o->x[j]);
+}
+
+static void four_requests(Operands* o) {
+  if (Gnomon_GetVectorBackend(o->x[0]) == GNOMON_BACKEND_UNSET) {  // other vectors have no requests
+    four_norms(o);
+    return;
+  }
+  GnomonRequest requests[HALF];
+  for (size_t j = 0; j < HALF; j++)
+    MUST(Gnomon_BeginReduction(GNOMON_L1_NORM, o->x[j], NULL, NULL, &requests[j]));
+  for (size_t j = 0; j < HALF; j++) MUST(Gnomon_WaitRequest(&requests[j], &o->results[j]));
+}
+
 enum { SUM = REDUCES | SUMS };
 
 const Case cases[] = {
@@ -102,6 +117,9 @@ const Case cases[] = {
     {"combination_array", "N_VLinearCombinationVectorArray of 4, with 2 terms", FUSED, 8, 4, 0, 12,
      combination_array},
     {"sequence", "Four element-wise operations and a norm, as between two callbacks of a solver",
-     SUM, 3, 2, 1, 5, sequence}};
+     SUM, 3, 2, 1, 5, sequence},
+    {"four_norms", "Four calls of N_VL1Norm", 0, 4, 0, 4, 4, four_norms},
+    {"four_requests", "The same as requests, all begun before the first is awaited", 0, 4, 0, 4, 4,
+     four_requests}};
 
 const size_t case_count = COUNT_OF(cases);

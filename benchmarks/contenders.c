@@ -89,6 +89,7 @@ void list_contenders(const Options* options, Contenders* contenders) {
   GNOMON("", ANY);
   GNOMON("-deferred", ANY, .deferred = true);
   GNOMON("-unfused", FUSED, .unfused = true);
+  GNOMON("-binned", SUMS, .sums = GNOMON_SUMS_BINNED);
   if (on_gpu) {
     GNOMON("-raking", REDUCES, .block_algorithm = GNOMON_BLOCK_RAKING);
     GNOMON("-commutative", REDUCES, .block_algorithm = GNOMON_BLOCK_RAKING_COMMUTATIVE);
@@ -113,6 +114,7 @@ void apply_settings(const Contender* contender, N_Vector v) {
   MUST(library->enable_fused(v, !contender->unfused));
   if (library->set_deferred) MUST(library->set_deferred(v, contender->deferred));
   if (library != &gnomon) return;
+  MUST(Gnomon_SetSums(v, contender->sums));
   SUNCudaExecPolicy* policy = Gnomon_NewReductionPolicy(
       contender->block_algorithm, contender->grid_algorithm, 256, 0, NULL, sunctx);
   MUST(N_VSetKernelExecPolicy_Cuda(v, NULL, policy));

@@ -20,6 +20,7 @@ typedef struct {
   const Library* library;
   unsigned differs_in;
   bool unfused, deferred;
+  GnomonSums sums;
   GnomonBlockAlgorithm block_algorithm;
   GnomonGridAlgorithm grid_algorithm;
 } Contender;

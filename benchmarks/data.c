@@ -3,16 +3,18 @@
 #include "problem.h"
 
 // Either sign, with a magnitude from 0.5 to 1.5.
+static Real random_value(size_t seed, size_t i) {
+  const int32_t bits = random_integer((uint32_t)(i + seed * 150000001));
+  return (SUN_RCONST(0.5) + (Real)bits / (1 << 24)) * (bits % 2 == 0 ? 1 : -1);
+}
+
 static N_Vector new_random(const Data* data, size_t seed) {
   N_Vector v = N_VClone_Cuda(data->founder);
   if (!v) die("cannot make a vector of length %zu", data->length);
   // On the CPU, asking for the host array would end deferral.
   Real* values = on_gpu ? N_VGetArrayPointer(v) : array_of(v);
 #pragma omp parallel for schedule(static)
-  for (size_t i = 0; i < data->length; i++) {
-    const int32_t bits = random_integer((uint32_t)(i + seed * 150000001));
-    values[i] = (SUN_RCONST(0.5) + (Real)bits / (1 << 24)) * (bits % 2 == 0 ? 1 : -1);
-  }
+  for (size_t i = 0; i < data->length; i++) values[i] = random_value(seed, data->first + i);
   N_VCopyToDevice_Cuda(v);
   return v;
 }
@@ -37,7 +39,7 @@ bool grow_data(Data* data, size_t inputs, size_t outputs) {
 void free_data(Data* data) {
   free_operands(&data->operands);
   N_VDestroy_Cuda(data->founder);
-  *data = (Data){.length = data->length};
+  *data = (Data){.length = data->length, .first = data->first};
 }
 
 static N_Vector wrap(N_Vector v, const Library* library) {

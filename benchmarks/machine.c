@@ -1,5 +1,6 @@
 #include "machine.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -108,4 +109,10 @@ void poke(Real* array, size_t index, Real value) { copy_element(array + index, &
 Real* array_of(N_Vector v) {
   return N_VGetVectorID(v) == SUNDIALS_NVEC_CUDA ? N_VGetDeviceArrayPointer(v)
                                                  : N_VGetArrayPointer(v);
+}
+
+bool is_close(double value, double wanted, size_t terms) {
+  // The rounding errors of a sum add up like a random walk.
+  const double roundings = terms == 1 ? 16 : 1000 * sqrt((double)terms);
+  return fabs(value - wanted) <= roundings * (double)SUN_UNIT_ROUNDOFF * fmax(fabs(wanted), 1);
 }

@@ -39,6 +39,9 @@ void finish(void);
 Real peek(const Real* array, size_t index);
 void poke(Real* array, size_t index, Real value);
 
+// Whether a result is as `wanted`, given that it is a sum of this many terms.
+bool is_close(double value, double wanted, size_t terms);
+
 // The array in which a vector of any kind computes.
 Real* array_of(N_Vector v);
 

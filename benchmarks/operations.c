@@ -78,9 +78,7 @@ static void check(Entry* entry, const char* name, const Outcome* expected) {
     const double value = k < probes ? peek(array_of(z[k / PROBES]), probe_index(k % PROBES, length))
                                     : entry->operands.results[k - probes];
     const double wanted = expected->values[k];
-    // The rounding errors of a sum add up like a random walk.
-    const double roundings = k < probes ? 16 : 1000 * sqrt((double)length);
-    if (!(fabs(value - wanted) <= roundings * (double)SUN_UNIT_ROUNDOFF * fmax(fabs(wanted), 1)))
+    if (!is_close(value, wanted, k < probes ? 1 : length))
       die("%s is wrong in %s at length %zu: %.17g, not %.17g", name, entry->c->name, length, value,
           wanted);
   }

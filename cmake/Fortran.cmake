@@ -1,10 +1,6 @@
 # Enables Fortran if the module can be built. If not, gnomon_no_fortran says why.
-set(GNOMON_BUILD_FORTRAN AUTO CACHE STRING "Build the Fortran module: ON, OFF, or AUTO if possible")
-set_property(CACHE GNOMON_BUILD_FORTRAN PROPERTY STRINGS AUTO ON OFF)
-string(TOUPPER "${GNOMON_BUILD_FORTRAN}" fortran_wanted)
-if(NOT fortran_wanted MATCHES "^(AUTO|ON|OFF|TRUE|FALSE|YES|NO|1|0)$")
-  message(FATAL_ERROR "GNOMON_BUILD_FORTRAN is ${GNOMON_BUILD_FORTRAN}, not AUTO, ON or OFF.")
-endif()
+include("${CMAKE_CURRENT_LIST_DIR}/AutoOption.cmake")
+gnomon_auto_option(GNOMON_BUILD_FORTRAN "Build the Fortran module" fortran_wanted)
 
 include(CheckLanguage)
 include(CheckSourceCompiles)

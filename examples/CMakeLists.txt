@@ -7,8 +7,8 @@ function(gnomon_add_example target)
   target_link_libraries(${target} PRIVATE ${example_LIBRARIES})
 endfunction()
 
-# `library` is Gnomon, or the tests' emulated build of it, whose targets have a `prefix`.
-function(gnomon_add_examples prefix library)
+# The libraries are Gnomon's, or the tests' emulated builds of them, whose targets have a `prefix`.
+function(gnomon_add_examples prefix library mpi_library)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(common ${prefix}example_common)
   add_library(${common} STATIC "${here}/common/example.c" "${here}/common/logistic.c")
@@ -39,7 +39,11 @@ function(gnomon_add_examples prefix library)
     LIBRARIES ${common} SUNDIALS::arkode)
   gnomon_add_example(${prefix}checkpoint SOURCES checkpoint/main.c checkpoint/file.c
     LIBRARIES ${common} SUNDIALS::arkode)
+  if(gnomon_has_mpi)
+    gnomon_add_example(${prefix}mpi_heat SOURCES mpi_heat/main.c mpi_heat/rates.cu
+      LIBRARIES ${common} ${mpi_library} SUNDIALS::cvode)
+  endif()
 endfunction()
 
-gnomon_add_examples("" Gnomon::nveccuda)
+gnomon_add_examples("" Gnomon::nveccuda Gnomon::mpi)
 add_subdirectory(reaction_diffusion)

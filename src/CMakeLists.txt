@@ -5,8 +5,10 @@ set(sources
   cuda/kernels/map.cu
   cuda/kernels/program.cu
   cuda/kernels/reduce.cu
-  cuda/reduce.c
+  cuda/kernels/scatter.cu
+  cuda/pending.c
   cuda/run.c
+  cuda/scatter.c
   cuda/streams.c
   cuda/workspace.c
   defer/queue.c
@@ -14,7 +16,9 @@ set(sources
   host/loops_avx2.c
   host/loops_avx512.c
   host/loops_baseline.c
+  host/scatter.c
   host/sweep.c
+  host/tile.c
   memory/builtin.c
   memory/copy.c
   memory/helper.c
@@ -22,11 +26,15 @@ set(sources
   ops/call.c
   ops/element_wise.c
   ops/fused.c
+  ops/partials.c
   ops/reduce.c
   ops/reductions.c
+  ops/requests.c
+  ops/scatter.c
   ops/steps.c
   policy/bridge.cpp
   policy/constructors.cpp
+  record/bins.c
   record/program.c
   vector/arrays.c
   vector/deferral.c
@@ -36,6 +44,7 @@ set(sources
   vector/life_cycle.c
   vector/op_table.c
   vector/policies.c
+  vector/sums.c
   vector/transfer.c
   vector/vector.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")

@@ -2,9 +2,10 @@ add_subdirectory(emulator)
 
 # Suites that run on every executor, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
-  bad_operands.c deferral.c edge_values.c foreign_helpers.c life_cycle.c memory_helper.c op_table.c
-  operations.c policies.cpp random_programs.c solvers.c threads.c transfers.c)
-set(suites_cuda same_bits.c streams.c)
+  bad_operands.c binned_sums.c deferral.c edge_values.c foreign_helpers.c life_cycle.c
+  memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c scatter.c
+  solvers.c threads.c transfers.c)
+set(suites_cuda every_kernel.c same_bits.c streams.c)
 set(suites_emulator
   backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
@@ -15,21 +16,32 @@ endif()
 
 set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
-function(add_test_program program library)
-  list(TRANSFORM ARGN PREPEND suites/)
-  add_executable(${program} ${ARGN}
-    support/calls.c support/decay.c support/harness.c support/oracle.c support/pool.c
-    support/vectors.c)
-  gnomon_set_compiler_options(${program})
-  target_include_directories(${program} PRIVATE . "${PROJECT_SOURCE_DIR}/src")
-  target_link_libraries(${program} PRIVATE ${library}
+function(add_test_support target library)
+  set(sources assemble.cu calls.c decay.c exact.c harness.c oracle.c pool.c vectors.c)
+  list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
+  add_library(${target} STATIC ${sources})
+  gnomon_set_compiler_options(${target})
+  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(${target} PUBLIC ${library}
     SUNDIALS::arkode SUNDIALS::cvode SUNDIALS::ida SUNDIALS::nvecmanyvector SUNDIALS::nvecserial
     Threads::Threads m)
 endfunction()
 
-add_test_program(gnomon_tests Gnomon::nveccuda ${suites_everywhere} ${suites_cuda})
-add_test_program(gnomon_emulated_tests gnomon_emulated
-  ${suites_everywhere} ${suites_cuda} ${suites_emulator} ${suites_host})
+add_test_support(gnomon_test_support Gnomon::nveccuda)
+add_subdirectory(support)
+
+function(add_test_program program support)
+  add_executable(${program} ${ARGN})
+  gnomon_set_compiler_options(${program})
+  target_link_libraries(${program} PRIVATE ${support})
+endfunction()
+
+set(real_suites ${suites_everywhere} ${suites_cuda})
+set(emulated_suites ${real_suites} ${suites_emulator} ${suites_host})
+list(TRANSFORM real_suites PREPEND suites/)
+list(TRANSFORM emulated_suites PREPEND suites/)
+add_test_program(gnomon_tests gnomon_test_support ${real_suites})
+add_test_program(gnomon_emulated_tests gnomon_emulated_test_support ${emulated_suites})
 target_link_options(gnomon_emulated_tests PRIVATE LINKER:--wrap=SUNDIALSGetVersionNumber)
 
 # Tests named LABEL.NAME. Status 77, for no device, counts as skipped.
@@ -37,7 +49,7 @@ function(add_labelled_test label name backend)
   add_test(NAME ${label}.${name} COMMAND ${ARGN})
   # Spinning OpenMP threads would starve the tests that run beside them.
   set_tests_properties(${label}.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
-    ENVIRONMENT "GNOMON_BACKEND=${backend};GNOMON_DEFER=;OMP_WAIT_POLICY=passive")
+    ENVIRONMENT "GNOMON_BACKEND=${backend};GNOMON_DEFER=;GNOMON_SUMS=;OMP_WAIT_POLICY=passive")
 endfunction()
 
 function(add_skipped_test label name reason)
@@ -61,29 +73,27 @@ if(NOT direct_solvers.c IN_LIST suites_host)
 endif()
 add_suites(gpu gnomon_tests cuda ${suites_everywhere} ${suites_cuda})
 
-if(TARGET SUNDIALS::nvecmpiplusx)
-  find_package(MPI QUIET COMPONENTS C)
-endif()
-if(TARGET SUNDIALS::nvecmpiplusx AND MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
-  foreach(program gnomon_tests gnomon_emulated_tests)
-    target_sources(${program} PRIVATE suites/mpi_plus_x.c)
-    target_link_libraries(${program} PRIVATE SUNDIALS::nvecmpiplusx MPI::MPI_C)
-  endforeach()
-  set(two_ranks "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS})
-  add_labelled_test(host mpi_plus_x host ${two_ranks} $<TARGET_FILE:gnomon_tests> mpi_plus_x)
-  add_labelled_test(gpu mpi_plus_x cuda ${two_ranks} $<TARGET_FILE:gnomon_tests> mpi_plus_x)
-  add_labelled_test(emulator mpi_plus_x cuda
-    ${two_ranks} $<TARGET_FILE:gnomon_emulated_tests> mpi_plus_x)
-  # Open MPI: stay on this machine, run in containers and on one core, and its leaks are not ours.
-  set_property(TEST host.mpi_plus_x gpu.mpi_plus_x emulator.mpi_plus_x APPEND PROPERTY ENVIRONMENT
-    OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm=isolated
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    OMPI_MCA_btl_vader_single_copy_mechanism=none LSAN_OPTIONS=detect_leaks=0)
-else()
-  add_skipped_test(host mpi_plus_x "there is no MPI, or no MPIPlusX in this SUNDIALS")
-endif()
+# Open MPI: stay on this machine, run in containers and on few cores, and its leaks are not ours.
+set(mpi_launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
+set(mpi_environment
+  OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm=isolated
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_btl_vader_single_copy_mechanism=none LSAN_OPTIONS=detect_leaks=0)
 
+# A rank that waits for ever is a failure. Ranks yield as they wait, so other tests would starve them.
+function(add_mpi_test label name)
+  add_labelled_test(${ARGV})
+  set_property(TEST ${label}.${name} APPEND PROPERTY ENVIRONMENT ${mpi_environment})
+  set_tests_properties(${label}.${name} PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
+endfunction()
+
+add_subdirectory(mpi)
 if(GNOMON_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
 add_subdirectory(package)
+
+if(GNOMON_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -12,6 +12,8 @@
 #define GNOMON_SUNDIALS_HAS_STATISTICS GNOMON_SUNDIALS_FROM(6, 5)
 /* SUNErrCode, and error handlers in the context */
 #define GNOMON_SUNDIALS_HAS_HANDLERS GNOMON_SUNDIALS_FROM(7, 0)
+/* SUNComm, which nvgetcommunicator returns */
+#define GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE GNOMON_SUNDIALS_FROM(7, 0)
 /* SUNMemory's `stride`, and the helper's allocstrided and default queue */
 #define GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES GNOMON_SUNDIALS_FROM(7, 3)
 /* nvsetdevicearraypointer */

@@ -81,6 +81,34 @@ GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewReductionPolicy(GnomonBlockAlgorithm 
 /* Frees a policy made above. NULL is allowed. */
 GNOMON_EXPORT void Gnomon_FreePolicy(SUNCudaExecPolicy* policy);
 
+/* ---- Sums ---- */
+
+/* How sums, dot products and norms add up. A call follows its first input. */
+typedef enum GnomonSums {
+  GNOMON_SUMS_ORDERED = 0, /* in an order that the length and the policy fix; the default */
+  GNOMON_SUMS_BINNED = 1   /* so that no order of the elements, policy or partition can show */
+} GnomonSums;
+
+/* Later clones inherit it. A vector constructed under GNOMON_SUMS=binned starts out binned. */
+GNOMON_EXPORT SUNErrCode Gnomon_SetSums(N_Vector v, GnomonSums sums);
+GNOMON_EXPORT GnomonSums Gnomon_GetSums(N_Vector v);
+
+/* ---- Scatter-add ---- */
+
+typedef enum GnomonScatter {
+  GNOMON_SCATTER_DEFAULT = 0, /* atomic on the GPU, copies on the CPU */
+  GNOMON_SCATTER_ATOMIC = 1,  /* the last bits vary from run to run */
+  GNOMON_SCATTER_COPIES = 2   /* the same bits everywhere; up to 256 MB from z's memory helper */
+} GnomonScatter;
+
+/* z[index[k]] += value[k] for k < count. Indices may repeat. Both arrays must be where z's executor
+ * can read them, apart from z, and ready in the order of z's stream; they stay in use until that
+ * stream has run the additions. It first waits for a test of the indices, so it cannot be captured
+ * into a graph. An index out of range is an error, and then nothing is added. */
+GNOMON_EXPORT SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index,
+                                           const sunrealtype* value, N_Vector z,
+                                           GnomonScatter strategy);
+
 /* ---- Deferred fusion ----
  * Operations on deferred clones wait in a queue, and then run as one kernel together with the
  * reduction that needs them. Results are the same bits. The one rule: fetch a clone's pointer after

@@ -9,12 +9,14 @@
  * Errors. Every failure goes to the error handlers of the vector's SUNContext. A constructor then
  *   returns NULL, a reduction NaN and a test SUNFALSE. Bad operands leave every output untouched.
  *
- * Gnomon's own additions are in gnomon/gnomon.h. */
+ * Gnomon's own additions are in the headers under gnomon/. */
 #ifndef GNOMON_NVECTOR_CUDA_H
 #define GNOMON_NVECTOR_CUDA_H
 
 #include <cuda_runtime.h>
+#include <gnomon/atomic_add.h>
 #include <gnomon/gnomon.h>
+#include <gnomon/requests.h>
 #include <stdio.h>
 #include <sundials/sundials_nvector.h>
 #include <sunmemory/sunmemory_cuda.h>

@@ -26,7 +26,21 @@ static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* functio
   return status.code;
 }
 
+// SUNDIALS 6 keeps no last error.
+SUNErrCode gn_peek_last_error(SUNContext sunctx);
 void gn_clear_last_error(SUNContext sunctx);
+
+// For a function that ends a request: reports a missing request or `output`. Without a request
+// there is no count, but there is always a first result, which becomes NaN unless `results` is
+// NULL.
+static inline SUNErrCode gn_check_request(SUNContext sunctx, const char* function, bool exists,
+                                          const void* output, GnReal* results) {
+  if (exists && output) return SUN_SUCCESS;
+  if (!exists && results) *results = (GnReal)NAN;
+  gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT, "%s",
+            exists ? "the output is NULL" : "the request is NULL: it has ended, or never began");
+  return SUN_ERR_ARG_CORRUPT;
+}
 
 // Whether a constructor can use this context; reports why not.
 bool gn_check_context(SUNContext sunctx, const char* function);

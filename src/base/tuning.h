@@ -36,6 +36,7 @@ enum {
   GN_SHORT_PROGRAM_STEPS = 24,
 
   // The middle class of results that end a program. A class shuffles all it has, used or not.
+  // No more binned sums than this can end one.
   GN_FEW_PROGRAM_RESULTS = 4,
 
   // Waiting for a result. A poll is a CPU pause, tens of nanoseconds, so short reductions finish

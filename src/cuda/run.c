@@ -1,5 +1,5 @@
-// Turns a run into launches, leaving out the loads and stores that registers make needless. A
-// linear combination thus stores once, and a scale-add-multi reads x once.
+// Turns records into launches. A run leaves out the loads and stores that registers make needless,
+// so a linear combination stores once, and a scale-add-multi reads x once.
 #include "cuda/executor.h"
 
 // A group's loads all come before its stores.
@@ -43,4 +43,17 @@ GnStatus gn_cuda_run(const GnRun* run, const GnLaunch* launch, size_t* launches)
 
 GnStatus gn_cuda_run_program(const GnProgram* program, const GnLaunch* launch) {
   return gn_cuda_status(gn_launch_program(program, launch), "the kernel launch failed");
+}
+
+GnStatus gn_cuda_reduce(const GnProgram* program, const GnReduction* reduction,
+                        const GnLaunch* launch, GnWorkspacePool* pool, GnPending* pending) {
+  const GnReduceShape shape =
+      (program ? gn_program_reduce_shape : gn_reduce_shape)(reduction, launch);
+  const GnStatus status =
+      gn_pending_prepare(pending, pool, reduction->count, shape, launch->stream);
+  if (gn_failed(status)) return status;
+  const GnScratch* scratch = &pending->workspace->scratch;
+  return gn_pending_launched(pending,
+                             program ? gn_launch_program_reduce(program, shape, scratch, launch)
+                                     : gn_launch_reduce(reduction, shape, scratch, launch));
 }

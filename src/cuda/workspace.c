@@ -10,14 +10,13 @@ _Static_assert((size_t)SLOT_BYTES == GN_SPARE_BYTES, "the pool helper keeps bloc
 
 static GnStatus allocate_scratch(GnWorkspace* workspace, SUNMemoryHelper helper,
                                  cudaStream_t stream) {
-  const size_t bytes =
-      sizeof(GnCounters) + GN_MAX_RESULTS * workspace->virtual_blocks * sizeof(GnReal);
+  const size_t bytes = sizeof(GnCounters) + workspace->partial_bytes;
   const GnStatus status =
       gn_helper_alloc(helper, bytes, SUNMEMTYPE_DEVICE, stream, &workspace->device_memory);
   if (gn_failed(status)) return status;
   GnCounters* counters = workspace->device_memory->ptr;
   workspace->scratch.counters = counters;
-  workspace->scratch.partials = (GnReal*)(counters + 1);
+  workspace->scratch.partials = counters + 1;
   return gn_cuda_status(cudaMemsetAsync(counters, 0, sizeof *counters, stream),
                         "cannot clear the reduction workspace");
 }
@@ -62,11 +61,11 @@ static GnStatus decide_on_polling(GnWorkspace* workspace) {
   return gn_cuda_status(error, "cannot query the device");
 }
 
-static GnStatus create(GnWorkspacePool* pool, size_t virtual_blocks, cudaStream_t stream,
+static GnStatus create(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
                        GnWorkspace** created) {
   GnWorkspace* workspace = calloc(1, sizeof *workspace);
   if (!workspace) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a workspace");
-  workspace->virtual_blocks = virtual_blocks;
+  workspace->partial_bytes = partial_bytes;
   GnStatus status = decide_on_polling(workspace);
   if (!gn_failed(status)) status = allocate_slots(workspace, pool->helper, stream);
   if (!gn_failed(status)) status = allocate_scratch(workspace, pool->helper, stream);
@@ -79,6 +78,7 @@ static GnStatus create(GnWorkspacePool* pool, size_t virtual_blocks, cudaStream_
 
 void gn_pool_discard(GnWorkspacePool* pool, GnWorkspace* workspace, cudaStream_t stream) {
   gn_helper_free(pool->helper, workspace->device_memory, stream);
+  if (workspace->event) (void)cudaEventDestroy(workspace->event);
   if (workspace->pinned_memory)
     gn_helper_free(pool->helper, workspace->pinned_memory, stream);
   else if (workspace->host_slots)
@@ -106,15 +106,15 @@ void gn_pool_destroy(GnWorkspacePool* pool, cudaStream_t stream) {
   pthread_mutex_destroy(&pool->lock);
 }
 
-GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t virtual_blocks, cudaStream_t stream,
+GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
                          GnWorkspace** workspace) {
   *workspace = take_idle(pool);
-  if (*workspace && (*workspace)->virtual_blocks < virtual_blocks) {
+  if (*workspace && (*workspace)->partial_bytes < partial_bytes) {
     gn_pool_discard(pool, *workspace, stream);
     *workspace = NULL;
   }
   if (!*workspace) {
-    const GnStatus status = create(pool, virtual_blocks, stream, workspace);
+    const GnStatus status = create(pool, partial_bytes, stream, workspace);
     if (gn_failed(status)) return status;
   }
   (*workspace)->scratch.sequence++;

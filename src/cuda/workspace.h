@@ -1,5 +1,5 @@
 // The memory that a reduction needs, pooled between a vector and its clones. A solver with thirty
-// clones allocates one workspace, and threads that reduce at the same time get one each.
+// clones allocates one workspace, and reductions that are under way at the same time get one each.
 #pragma once
 
 #include <pthread.h>
@@ -10,7 +10,8 @@
 typedef struct GnWorkspace {
   GnScratch scratch;
   GnResultSlot* host_slots;  // scratch.slots as the host sees them
-  size_t virtual_blocks;     // that the partials have room for
+  size_t partial_bytes;      // that it has room for
+  cudaEvent_t event;         // NULL until a request needs one
   bool may_poll;             // false where spinning is unsafe or unwanted
   SUNMemory device_memory;
   SUNMemory pinned_memory;  // NULL if the slots came straight from CUDA
@@ -28,7 +29,7 @@ void gn_pool_init(GnWorkspacePool* pool, SUNMemoryHelper helper);
 void gn_pool_destroy(GnWorkspacePool* pool, cudaStream_t stream);
 
 // A workspace for use on `stream`, with a sequence number that no slot holds yet.
-GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t virtual_blocks, cudaStream_t stream,
+GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
                          GnWorkspace** workspace);
 
 // For a workspace whose kernel has delivered its results.

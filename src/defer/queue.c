@@ -4,7 +4,6 @@
 
 #include "cuda/streams.h"
 #include "record/traffic.h"
-#include "vector/execute.h"
 
 struct GnQueue {
   // Recursive, since a memory helper may report under it, to a handler that looks at a vector.
@@ -47,29 +46,27 @@ static void empty(GnFamily* family, GnQueue* queue) {
   atomic_store_explicit(&family->has_queued, false, memory_order_release);
 }
 
-// Runs the program and empties the queue.
-static GnStatus execute(GnFamily* family, GnQueue* queue, const GnLaunch* launch, bool managed,
-                        GnReal* results) {
-  GnProgram* program = &queue->program;
-  const GnRun run = gn_program_run(program);
-  const bool plain = queue->runs == 1 && !program->reduction;
-  queue->running = true;
-  const GnStatus status = plain ? gn_execute_run(family, &run, launch)
-                                : gn_execute_program(family, program, launch, managed, results);
-  queue->running = false;
-
+// Empties the queue, whose program has just run with this outcome.
+static GnStatus conclude(GnFamily* family, GnQueue* queue, GnStatus status) {
+  const GnProgram* program = &queue->program;
   const size_t passes = gn_program_passes(program);
   if (gn_failed(status))
     gn_family_mark(family, status.code);
-  else if (!plain && queue->eager_passes > passes)
+  else if ((queue->runs > 1 || program->reduction) && queue->eager_passes > passes)
     gn_family_count(family, GNOMON_COUNTER_BYTES_SAVED,
                     (queue->eager_passes - passes) * program->length * sizeof(GnReal));
+  queue->running = false;
   empty(family, queue);
   return status;
 }
 
 static GnStatus flush(GnFamily* family, GnQueue* queue) {
-  return has_steps(queue) ? execute(family, queue, &queue->launch, false, NULL) : gn_ok();
+  if (!has_steps(queue)) return gn_ok();
+  const GnRun run = gn_program_run(&queue->program);
+  queue->running = true;
+  return conclude(family, queue,
+                  queue->runs == 1 ? gn_execute_run(family, &run, &queue->launch)
+                                   : gn_execute_program(family, &queue->program, &queue->launch));
 }
 
 static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
@@ -125,26 +122,32 @@ GnStatus gn_queue_run(const GnRoute* route, const GnRun* run) {
 // ---- What ends them
 
 // A reduction under capture is refused, and must not take the steps down with it.
-static bool may_wait(const GnFamily* family, cudaStream_t stream) {
+static bool may_wait(const GnRoute* route) {
   bool capturing = false;
-  return family->backend != GNOMON_BACKEND_CUDA ||
-         (!gn_failed(gn_stream_is_capturing(stream, &capturing)) && !capturing);
+  return route->family->backend != GNOMON_BACKEND_CUDA ||
+         (!gn_failed(gn_stream_is_capturing(route->launch.stream, &capturing)) && !capturing);
 }
 
-GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction, GnReal* results) {
+GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction,
+                            GnPending* pending) {
   GnFamily* family = route->family;
   GnQueue* queue = gn_queue_of(family);
-  const GnLaunch* launch = &route->launch;
   pthread_mutex_lock(&queue->lock);
-  const bool fused = has_steps(queue) && continues(queue, reduction->length, launch) &&
-                     gn_can_fuse(family, reduction, launch) && may_wait(family, launch->stream) &&
+  const bool fused = has_steps(queue) && continues(queue, reduction->length, &route->launch) &&
+                     gn_can_fuse(route, reduction) && may_wait(route) &&
                      gn_program_end_with(&queue->program, reduction, route->given);
-  if (fused) queue->eager_passes += gn_reduction_passes(reduction);
-  const GnStatus status =
-      fused ? execute(family, queue, launch, route->managed, results) : flush(family, queue);
+  GnStatus status;
+  if (fused) {
+    queue->eager_passes += gn_reduction_passes(reduction);
+    queue->running = true;
+    status =
+        conclude(family, queue, gn_execute_reduction(route, &queue->program, reduction, pending));
+  } else {
+    status = flush(family, queue);
+  }
   pthread_mutex_unlock(&queue->lock);
-  if (fused || gn_failed(status)) return status;
-  return gn_execute_reduction(route, reduction, results);
+  return fused || gn_failed(status) ? status
+                                    : gn_execute_reduction(route, NULL, reduction, pending);
 }
 
 GnStatus gn_queue_flush(GnFamily* family) {

@@ -4,8 +4,7 @@
 // queue empty knows that the steps are on the stream. A failure to run them marks the family.
 #pragma once
 
-#include "record/record.h"
-#include "vector/route.h"
+#include "vector/execute.h"
 
 // Gives the family a queue if it has none. It keeps it until the family dies.
 GnStatus gn_queue_create(GnFamily* family);
@@ -13,7 +12,7 @@ void gn_queue_destroy(GnQueue* queue);
 
 // These two need the family's device to be current.
 GnStatus gn_queue_run(const GnRoute* route, const GnRun* run);
-GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction, GnReal* results);
+GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction, GnPending* pending);
 
 // The family must have a queue.
 GnStatus gn_queue_flush(GnFamily* family);

@@ -87,7 +87,7 @@ void gn_host_run(const GnRun* run) {
 
 // ---- Reductions
 
-static void reduce_from(const GnReduction* reduction, size_t first, GnReal* results) {
+static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* totals) {
   for (; first < reduction->count; first += GN_RESULTS_PER_SWEEP) {
     Plan plan;
     plan.part_count = plan.array_count = 0;
@@ -102,17 +102,17 @@ static void reduce_from(const GnReduction* reduction, size_t first, GnReal* resu
       add_array(&plan, part, reduction->x[j]);
       add_array(&plan, part, reduction->y[j]);
     }
-    gn_sweep(&(GnSweep){reduction->length, reduction, plan.parts, plan.part_count}, results);
+    gn_sweep(&(GnSweep){reduction->length, reduction, plan.parts, plan.part_count}, totals);
   }
 }
 
-void gn_host_reduce(const GnReduction* reduction, GnReal* results) {
-  reduce_from(reduction, 0, results);
+void gn_host_reduce(const GnReduction* reduction, GnTotal* totals) {
+  reduce_from(reduction, 0, totals);
 }
 
 // ---- Programs
 
-void gn_host_run_program(const GnProgram* program, GnReal* results) {
+void gn_host_run_program(const GnProgram* program, GnTotal* totals) {
   const GnReduction* reduction = program->reduction;
   const GnPart whole = {
       .steps = program->steps,
@@ -120,6 +120,6 @@ void gn_host_run_program(const GnProgram* program, GnReal* results) {
       .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_SWEEP) : 0,
       .arrays = program->arrays,
       .array_count = program->slot_count};
-  gn_sweep(&(GnSweep){program->length, reduction, &whole, 1}, results);
-  if (reduction) reduce_from(reduction, whole.result_count, results);
+  gn_sweep(&(GnSweep){program->length, reduction, &whole, 1}, totals);
+  if (reduction) reduce_from(reduction, whole.result_count, totals);
 }

@@ -3,9 +3,13 @@
 #pragma once
 
 #include "record/program.h"
+#include "record/scatter.h"
 
 void gn_host_run(const GnRun* run);
-void gn_host_reduce(const GnReduction* reduction, GnReal* results);
+void gn_host_reduce(const GnReduction* reduction, GnTotal* totals);
 
 // One sweep, which includes the program's reduction if it has one.
-void gn_host_run_program(const GnProgram* program, GnReal* results);
+void gn_host_run_program(const GnProgram* program, GnTotal* totals);
+
+GnStray gn_host_find_stray(const GnScatter* scatter);
+void gn_host_scatter(const GnScatter* scatter);

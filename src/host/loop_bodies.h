@@ -35,10 +35,14 @@ GN_INLINE Arrays arrays_of(const GnReduction* reduction, size_t result) {
   return (Arrays){reduction->x[result], reduction->y[result], reduction->common, reduction->z};
 }
 
+GN_INLINE GnReal read_if(bool wanted, const GnReal* array, size_t i) {
+  return wanted ? array[i] : 0;
+}
+
 GN_INLINE GnReal take_element(GnReduceOp op, Arrays arrays, size_t i, GnReal partial) {
   const GnReal x = arrays.x[i];
-  const GnReal y = gn_reduce_reads_y(op) ? arrays.y[i] : 0;
-  const GnReal common = gn_reduce_reads_common(op) ? arrays.common[i] : 0;
+  const GnReal y = read_if(gn_reduce_reads_y(op), arrays.y, i);
+  const GnReal common = read_if(gn_reduce_reads_common(op), arrays.common, i);
   if (gn_writes_output(op, x)) arrays.z[i] = gn_output(op, x, y);
   return gn_accumulate(op, partial, x, y, common);
 }
@@ -172,5 +176,27 @@ GN_TARGET static GnReal join_blocks(GnReduceOp op, const GnReal* values, size_t 
   return WITH_COMBINER(op, join_blocks_with, values, blocks);
 }
 
+// ---- Binned sums
+
+GN_INLINE void find_terms(GnReduceOp op, Arrays arrays, size_t first, size_t count, double* terms) {
+  if (!gn_reduce_is_sum(op)) __builtin_unreachable();
+#pragma omp simd
+  for (size_t i = 0; i < count; i++)
+    terms[i] = gn_term(op, arrays.x[first + i], read_if(gn_reduce_reads_y(op), arrays.y, first + i),
+                       read_if(gn_reduce_reads_common(op), arrays.common, first + i));
+}
+
+GN_TARGET static void add_to_tally(const GnReduction* reduction, size_t result, size_t first,
+                                   size_t count, GnTally* tally) {
+  _Alignas(64) double terms[GN_HOST_ROW];
+  switch (reduction->op) {
+#define GN_CASE(op) \
+  case op: find_terms(op, arrays_of(reduction, result), first, count, terms); break;
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+  gn_tally_add(tally, terms, count);
+}
+
 #define GN_LOOPS \
-  { map, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks }
+  { map, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks, add_to_tally }

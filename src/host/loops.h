@@ -33,6 +33,9 @@ typedef struct {
   // Stages 3 and 4.
   GnReal (*join_threads)(GnReduceOp op, const GnReal* partials, size_t threads);
   GnReal (*join_blocks)(GnReduceOp op, const GnReal* partials, size_t blocks);
+  // In place of all stages, for a binned sum: at most a row of elements go into the tally.
+  void (*tally)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                GnTally* tally);
 } GnHostLoops;
 
 // For any CPU. On an x86 without FMA each one is a call into the C library: slow, but the same

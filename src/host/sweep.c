@@ -1,88 +1,73 @@
-// Everything that a part does to a strip of elements happens together, while the strip is in the
-// cache. All sweeps split the tiles alike, so that a thread finds what it wrote last in its own.
+// Shares a sweep's tiles among threads, and joins what they find. All sweeps split the tiles alike,
+// so that a thread finds what it wrote last in its own cache.
 #include "host/sweep.h"
 
 #include <omp.h>
+#include <pthread.h>
 
-enum {
-  STREAMING_LENGTH = GN_HOST_STREAMING_BYTES / sizeof(GnReal),
-  STREAMING_STRIP = GN_HOST_STRIP_BYTES / sizeof(GnReal),
-  LINE = 64 / sizeof(GnReal)
-};
-_Static_assert(GN_HOST_ROW % STREAMING_STRIP == 0, "a strip lies in one row");
+#include "host/tile.h"
 
 typedef struct {
   const GnSweep* sweep;
   const GnHostLoops* loops;
-  size_t blocks;  // that the tiles are dealt to
+  bool follows_tree;  // it has a reduction that is not binned
+  size_t blocks;      // that the tiles are dealt to: the tree's virtual blocks, or else one each
   bool backwards;
-  GnReal (*partials)[GN_MAX_VIRTUAL_BLOCKS];  // row 0 is for the first part's first result
+  size_t first_result;
+  GnReal (*partials)[GN_MAX_VIRTUAL_BLOCKS];  // a row for each result, from the first
+  GnTotal* totals;
+  pthread_mutex_t* totals_lock;
 } Job;
 
-typedef GnReal Lanes[GN_HOST_ROW];
-
-// Fetches one stage's share of the arrays into the second-level cache.
-static void fetch_strip(const GnPart* part, size_t first, size_t stage, size_t stages) {
-  for (size_t a = stage; a < part->array_count; a += stages)
-    for (size_t i = 0; i < STREAMING_STRIP; i += LINE)
-      __builtin_prefetch(part->arrays[a] + first + i, 0, 2);
+static size_t nth(const Job* job, size_t k, size_t count) {
+  return job->backwards ? count - 1 - k : k;
 }
 
-// `next` is where this thread's next tile begins, or beyond the vector.
-static void stream_tile(const Job* job, const GnPart* part, size_t first, size_t next,
-                        Lanes* lanes) {
-  const GnSweep* sweep = job->sweep;
-  const size_t length = gn_min_size(GN_HOST_TILE, sweep->length - first);
-  const size_t stages = part->step_count + part->result_count;
-  for (size_t at = 0; at < length; at += STREAMING_STRIP) {
-    const size_t count = gn_min_size(STREAMING_STRIP, length - at);
-    const size_t ahead =
-        at + GN_HOST_ROW < GN_HOST_TILE ? first + at + GN_HOST_ROW : next + at % GN_HOST_ROW;
-    for (size_t stage = 0; stage < stages; stage++) {
-      if (ahead <= sweep->length - STREAMING_STRIP) fetch_strip(part, ahead, stage, stages);
-      if (stage < part->step_count) {
-        job->loops->map(&part->steps[stage], first + at, count);
-      } else {
-        const size_t j = stage - part->step_count;
-        job->loops->accumulate(sweep->reduction, part->first_result + j, first + at, count,
-                               at < GN_HOST_ROW, &lanes[j][at % GN_HOST_ROW]);
-      }
-    }
-  }
+// Where the next block begins, or beyond the vector.
+static size_t after(const Job* job, size_t start) {
+  return job->backwards ? start - GN_HOST_TILE : start + GN_HOST_TILE;
 }
 
-static void visit_cached_tile(const Job* job, const GnPart* part, size_t first, Lanes* lanes) {
-  const size_t length = gn_min_size(GN_HOST_TILE, job->sweep->length - first);
-  for (size_t at = 0; at < length; at += GN_HOST_ROW)
-    for (size_t k = 0; k < part->step_count; k++)
-      job->loops->map(&part->steps[k], first + at, gn_min_size(GN_HOST_ROW, length - at));
-  for (size_t j = 0; j < part->result_count; j++)
-    job->loops->accumulate_tile(job->sweep->reduction, part->first_result + j, first, length,
-                                lanes[j]);
-}
-
-static void visit_block(const Job* job, const GnPart* part, size_t block) {
+static void reduce_block(const Job* job, const GnPart* part, size_t block) {
   const GnSweep* sweep = job->sweep;
   const size_t stride = job->blocks * GN_HOST_TILE;
   const size_t start = block * GN_HOST_TILE;
-  const size_t next_start = job->backwards ? start - GN_HOST_TILE : start + GN_HOST_TILE;
   const size_t threads = gn_busy_threads(gn_divide_up(sweep->length - start, GN_LANES));
-  _Alignas(64) Lanes lanes[GN_RESULTS_PER_SWEEP];
+  GnRunning running[GN_RESULTS_PER_SWEEP];
   _Alignas(64) GnReal partials[GN_RESULTS_PER_SWEEP][GN_DEFAULT_THREADS];
   for (size_t first = start; first < sweep->length; first += stride) {
-    if (sweep->length < STREAMING_LENGTH)
-      visit_cached_tile(job, part, first, lanes);
-    else
-      stream_tile(job, part, first, first + stride < sweep->length ? first + stride : next_start,
-                  lanes);
+    const size_t next = first + stride < sweep->length ? first + stride : after(job, start);
+    gn_visit_tile(sweep, job->loops, part, first, next, running);
     for (size_t j = 0; j < part->result_count; j++)
-      job->loops->join_lanes(sweep->reduction->op, lanes[j],
+      job->loops->join_lanes(sweep->reduction->op, running[j].lanes,
                              gn_min_size(GN_HOST_ROW, sweep->length - first), first == start,
                              partials[j], threads);
   }
   for (size_t j = 0; j < part->result_count; j++)
-    job->partials[part->first_result - sweep->parts->first_result + j][block] =
+    job->partials[part->first_result - job->first_result + j][block] =
         job->loops->join_threads(sweep->reduction->op, partials[j], threads);
+}
+
+// For steps alone, or with binned sums.
+static void visit_tiles(const Job* job, const GnPart* part, size_t first_tile, size_t tiles) {
+  GnRunning running[GN_RESULTS_PER_SWEEP];
+  GnBins bins[GN_RESULTS_PER_SWEEP];
+  memset(bins, 0, part->result_count * sizeof *bins);
+  for (size_t k = 0; k < tiles; k++) {
+    const size_t first = (first_tile + nth(job, k, tiles)) * GN_HOST_TILE;
+    for (size_t j = 0; j < part->result_count; j++) running[j].tally = (GnTally){0};
+    gn_visit_tile(job->sweep, job->loops, part, first, after(job, first), running);
+    for (size_t j = 0; j < part->result_count; j++) {
+      const GnBins of_tile = gn_bins_of(&running[j].tally);
+      bins[j] = gn_merge_bins(&bins[j], &of_tile);
+    }
+  }
+  for (size_t j = 0; j < part->result_count; j++) {
+    GnBins* total = &job->totals[part->first_result + j].bins;
+    pthread_mutex_lock(job->totals_lock);
+    *total = gn_merge_bins(total, &bins[j]);
+    pthread_mutex_unlock(job->totals_lock);
+  }
 }
 
 // A lone step needs no strips, and the hardware fetches ahead for it.
@@ -91,7 +76,7 @@ static void stretch_step(const Job* job, const GnStep* step, size_t first_tile, 
   const size_t end = gn_min_size((first_tile + tiles) * GN_HOST_TILE, job->sweep->length);
   const size_t count = gn_divide_up(tiles, GN_HOST_STRETCH_TILES);
   for (size_t k = 0; k < count; k++) {
-    const size_t at = first_tile * GN_HOST_TILE + (job->backwards ? count - 1 - k : k) * stretch;
+    const size_t at = first_tile * GN_HOST_TILE + nth(job, k, count) * stretch;
     job->loops->map(step, at, gn_min_size(stretch, end - at));
   }
 }
@@ -99,12 +84,12 @@ static void stretch_step(const Job* job, const GnStep* step, size_t first_tile, 
 static void visit_share(const Job* job, size_t first, size_t count) {
   const GnSweep* sweep = job->sweep;
   for (const GnPart* part = sweep->parts; part < sweep->parts + sweep->part_count; part++) {
-    if (!sweep->reduction && part->step_count == 1) {
+    if (job->follows_tree)
+      for (size_t k = 0; k < count; k++) reduce_block(job, part, first + nth(job, k, count));
+    else if (!sweep->reduction && part->step_count == 1)
       stretch_step(job, part->steps, first, count);
-      continue;
-    }
-    for (size_t k = 0; k < count; k++)
-      visit_block(job, part, first + (job->backwards ? count - 1 - k : k));
+    else
+      visit_tiles(job, part, first, count);
   }
 }
 
@@ -128,24 +113,37 @@ static void visit_blocks(const Job* job) {
   }
 }
 
-void gn_sweep(const GnSweep* sweep, GnReal* results) {
-  // Each sweep of a long vector starts where the last one ended, on data that is still in the
-  // cache. The order of blocks has no effect on any result.
+// Each sweep of a long vector starts where the last one ended, on data that is still in the cache.
+// The order of blocks has no effect on any result.
+static bool turn_round(size_t length) {
   static _Thread_local bool backwards;
-  const bool turns = sweep->length >= STREAMING_LENGTH;
-  if (turns) backwards = !backwards;
+  if (!gn_is_streamed(length)) return false;
+  backwards = !backwards;
+  return backwards;
+}
 
-  GnReal partials[GN_RESULTS_PER_SWEEP][GN_MAX_VIRTUAL_BLOCKS];
-  const size_t blocks = sweep->reduction ? gn_virtual_blocks(sweep->length, GN_DEFAULT_THREADS)
-                                         : gn_divide_up(sweep->length, GN_HOST_TILE);
-  const Job job = {sweep, gn_host_loops(), blocks, turns && backwards, partials};
-  visit_blocks(&job);
-  if (!sweep->reduction) return;
-
-  const size_t first = sweep->parts->first_result;
+void gn_sweep(const GnSweep* sweep, GnTotal* totals) {
+  const bool follows_tree = sweep->reduction && !sweep->reduction->binned;
   const GnPart* last = &sweep->parts[sweep->part_count - 1];
-  for (size_t j = first; j < last->first_result + last->result_count; j++)
-    results[j] = blocks == 1
-                     ? partials[j - first][0]
-                     : job.loops->join_blocks(sweep->reduction->op, partials[j - first], blocks);
+  const size_t end = last->first_result + last->result_count;
+  GnReal partials[GN_RESULTS_PER_SWEEP][GN_MAX_VIRTUAL_BLOCKS];
+  pthread_mutex_t totals_lock = PTHREAD_MUTEX_INITIALIZER;
+  const Job job = {.sweep = sweep,
+                   .loops = gn_host_loops(),
+                   .follows_tree = follows_tree,
+                   .blocks = follows_tree ? gn_virtual_blocks(sweep->length, GN_DEFAULT_THREADS)
+                                          : gn_divide_up(sweep->length, GN_HOST_TILE),
+                   .backwards = turn_round(sweep->length),
+                   .first_result = sweep->parts->first_result,
+                   .partials = partials,
+                   .totals = totals,
+                   .totals_lock = &totals_lock};
+
+  for (size_t j = job.first_result; j < end && !follows_tree; j++) totals[j].bins = (GnBins){0};
+  visit_blocks(&job);
+  for (size_t j = job.first_result; j < end && follows_tree; j++) {
+    const GnReal* row = partials[j - job.first_result];
+    totals[j].value =
+        job.blocks == 1 ? row[0] : job.loops->join_blocks(sweep->reduction->op, row, job.blocks);
+  }
 }

@@ -24,8 +24,8 @@ typedef struct {
   size_t part_count;
 } GnSweep;
 
-// Fills the places in `results` that the parts name.
-void gn_sweep(const GnSweep* sweep, GnReal* results);
+// Fills the places in `totals` that the parts name.
+void gn_sweep(const GnSweep* sweep, GnTotal* totals);
 
 // Whether one thread takes all of a vector.
 static inline bool gn_is_short(size_t length) {

@@ -7,7 +7,7 @@
 
 #include "base/status.h"
 
-enum { GN_SPARE_BLOCKS = 64, GN_SPARE_BYTES = 512 };
+enum { GN_SPARE_BLOCKS = 64, GN_SPARE_BYTES = 2048 };
 
 typedef struct {
   bool pooled;

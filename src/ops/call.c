@@ -8,6 +8,7 @@
 void gn_call_begin(GnCall* call, const char* function, GnPolicyRole kind, GnStatus so_far) {
   *call = (GnCall){.function = function,
                    .kind = kind,
+                   .waits = kind == GN_REDUCTION_POLICY,
                    .route = {.deferred = true},
                    .previous_device = GN_ONLY_DEVICE,
                    .status = so_far};
@@ -43,6 +44,7 @@ static void report_refusal(const GnCall* call) {
 static void follow_lead(GnCall* call, N_Vector v) {
   call->lead = v;
   call->route.family = gn_family(v);
+  call->route.binned = gn_private(v)->binned;
   call->length = (size_t)gn_content(v)->length;
   call->on_gpu = gn_on_gpu(v);
   if (!call->on_gpu || call->length == 0 || gn_failed(call->status)) return;
@@ -108,10 +110,7 @@ static void order_streams(GnCall* call, N_Vector v) {
       call->pass == GN_PASS_JOIN ? gn_order_streams(home, own) : gn_order_streams(own, home);
 }
 
-// A reduction is complete on return, so it leaves nothing to order or to wait for.
-static bool leaves_work_behind(const GnCall* call) {
-  return call->on_gpu && call->kind == GN_STREAMING_POLICY;
-}
+static bool leaves_work_behind(const GnCall* call) { return call->on_gpu && !call->waits; }
 
 // An earlier failure spreads only to the outputs.
 static void mark(const GnCall* call, N_Vector v, GnRole role) {

@@ -26,6 +26,7 @@ typedef enum { GN_FIRST_INPUT, GN_SECOND_INPUT, GN_MASK, GN_OUTPUT } GnRole;
 typedef struct {
   const char* function;
   GnPolicyRole kind;
+  bool waits;  // so it leaves nothing behind to order or to wait for
   GnPass pass;
   size_t entry;  // the single operation that this pass has reached, from 1, for messages
 

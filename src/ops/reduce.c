@@ -3,94 +3,144 @@
 #include "base/trace.h"
 #include "ops/routine.h"
 
+SUNErrCode gn_check_query(const char* function, GnQuery* query, int count, const void* output) {
+  const bool all_given =
+      query->x && (query->y || !gn_reduce_reads_y(gn_op_of(query->kind))) && output;
+  N_Vector any = query->common ? query->common : gn_first_of(query->x ? query->x : query->y);
+  query->count = (size_t)count;
+  return gn_check_lists(function, any, count, all_given);
+}
+
+// ---- From vectors to a record
+
 // Says what an operand's array is, after doing whatever else the caller needs.
 typedef GnReal* Visit(void* visitor, N_Vector v, GnRole role);
 
-// Describes result j as the next of `reduction`, visiting the operands in the order of the public
-// arguments: a dot product's common vector comes first, and a mask last.
-GN_INLINE void add_result(const GnReduceRequest* request, size_t j, GnReduction* reduction,
-                          Visit* visit, void* visitor) {
-  const GnReduceOp op = request->op;
-  const size_t k = reduction->count++;
-  if (op == GN_DOT) reduction->common = visit(visitor, request->common, GN_FIRST_INPUT);
-  reduction->x[k] = visit(visitor, request->x[j], op == GN_DOT ? GN_SECOND_INPUT : GN_FIRST_INPUT);
-  reduction->y[k] = gn_reduce_reads_y(op) ? visit(visitor, request->y[j], GN_SECOND_INPUT) : NULL;
-  if (op == GN_MASKED_SQUARES) reduction->common = visit(visitor, request->common, GN_MASK);
-  if (gn_reduce_has_output(op)) reduction->z = visit(visitor, request->z, GN_OUTPUT);
-}
-
 // Leaves the long lists alone.
-static void clear(GnReduction* reduction, GnReduceOp op) {
-  reduction->op = op;
+static void clear(GnReduction* reduction, const GnQuery* query) {
+  reduction->op = gn_op_of(query->kind);
   reduction->count = 0;
   reduction->common = reduction->z = NULL;
 }
 
-static void finish(const GnReduceRequest* request, size_t length, GnReal* results) {
-  for (size_t j = 0; j < request->count; j++) {
-    if (length == 0)
-      results[j] = gn_empty_result(request->op);
-    else if (request->finish)
-      results[j] = request->finish(results[j], length);
-  }
+// Describes result j as the next of `reduction`, visiting the operands in the order of the public
+// arguments: a dot product's common vector comes first, and a mask last.
+GN_INLINE void add_result(const GnQuery* query, size_t j, GnReduction* reduction, Visit* visit,
+                          void* visitor) {
+  const GnReduceOp op = reduction->op;
+  const size_t k = reduction->count++;
+  if (op == GN_DOT) reduction->common = visit(visitor, query->common, GN_FIRST_INPUT);
+  reduction->x[k] = visit(visitor, query->x[j], op == GN_DOT ? GN_SECOND_INPUT : GN_FIRST_INPUT);
+  reduction->y[k] = gn_reduce_reads_y(op) ? visit(visitor, query->y[j], GN_SECOND_INPUT) : NULL;
+  if (op == GN_MASKED_SQUARES) reduction->common = visit(visitor, query->common, GN_MASK);
+  if (gn_reduce_has_output(op)) reduction->z = visit(visitor, query->z, GN_OUTPUT);
 }
+
+// ---- From a record to results
+
+// Where they go: one of the two is NULL.
+typedef struct {
+  GnReal* results;
+  GnBegun* begun;
+} Sink;
+
+static GnScope scope_of(const GnQuery* query, const GnRoute* route, size_t length) {
+  return (GnScope){query->kind, route->binned && gn_reduce_is_sum(gn_op_of(query->kind)), length};
+}
+
+// Begins the results from `first` on. A blocking call then waits for them at once.
+static GnStatus run_batch(const GnRoute* route, GnScope scope, GnReduction* reduction, size_t first,
+                          Sink sink) {
+  GnTotal totals[GN_MAX_RESULTS];
+  GnPending own = {.totals = totals};
+  GnPending* pending = sink.begun ? &sink.begun->batches[first / GN_MAX_RESULTS] : &own;
+  if (sink.begun) pending->totals = sink.begun->totals + first;
+  reduction->length = scope.length;
+  reduction->binned = scope.binned;
+
+  GnStatus status = gn_submit_reduction(route, reduction, pending);
+  if (gn_failed(status)) return status;
+  if (sink.begun) return gn_pending_detach(pending);
+  status = gn_pending_collect(pending, true);
+  for (size_t j = 0; j < reduction->count && !gn_failed(status); j++)
+    sink.results[first + j] = gn_finish(scope, &totals[j]);
+  return status;
+}
+
+// ---- Through the passes
 
 static GnReal* visit_in_full(void* call, N_Vector v, GnRole role) {
   return gn_call_operand(call, v, role);
 }
 
-static SUNErrCode reduce_in_full(const char* function, const GnReduceRequest* request,
-                                 GnStatus so_far, GnReal* results) {
-  GnCall call;
+static void make_pass(GnCall* call, const GnQuery* query, Sink sink) {
   GnReduction reduction;
-  for (gn_call_begin(&call, function, GN_REDUCTION_POLICY, so_far); gn_call_next_pass(&call);) {
-    for (size_t first = 0; first < request->count; first += GN_MAX_RESULTS) {
-      clear(&reduction, request->op);
-      for (size_t j = first; j < gn_min_size(first + GN_MAX_RESULTS, request->count); j++) {
-        call.entry++;
-        add_result(request, j, &reduction, visit_in_full, &call);
-      }
-      gn_call_check_overlap(&call, reduction.z, reduction.x[0]);
-      gn_call_check_overlap(&call, reduction.z, reduction.y[0]);
-      reduction.length = call.length;
-      if (gn_call_is_running(&call))
-        call.status = gn_submit_reduction(&call.route, &reduction, results + first);
+  for (size_t first = 0; first < query->count; first += GN_MAX_RESULTS) {
+    clear(&reduction, query);
+    for (size_t j = first; j < gn_min_size(first + GN_MAX_RESULTS, query->count); j++) {
+      call->entry++;
+      add_result(query, j, &reduction, visit_in_full, call);
+      gn_call_check_overlap(call, reduction.z, reduction.x[j - first]);
+      gn_call_check_overlap(call, reduction.z, reduction.y[j - first]);
     }
+    if (gn_call_is_running(call))
+      call->status = run_batch(&call->route, scope_of(query, &call->route, call->length),
+                               &reduction, first, sink);
   }
+}
 
-  if (!gn_failed(call.status)) finish(request, call.length, results);
-  for (size_t j = 0; j < request->count && gn_failed(call.status) && !call.refused; j++)
-    results[j] = (GnReal)NAN;
+static SUNErrCode reduce_in_full(const char* function, const GnQuery* query, GnStatus so_far,
+                                 GnReal* results) {
+  GnCall call;
+  for (gn_call_begin(&call, function, GN_REDUCTION_POLICY, so_far); gn_call_next_pass(&call);)
+    make_pass(&call, query, (Sink){.results = results});
+  if (call.refused || (call.length > 0 && !gn_failed(call.status))) return call.status.code;
+  for (size_t j = 0; j < query->count; j++)
+    results[j] =
+        gn_failed(call.status) ? (GnReal)NAN : gn_finish((GnScope){.kind = query->kind}, NULL);
   return call.status.code;
 }
+
+SUNErrCode gn_begin_reduce(const char* function, const GnQuery* query, GnBegun* begun) {
+  gn_trace_begin(function);
+  GnCall call;
+  gn_call_begin(&call, function, GN_REDUCTION_POLICY, gn_ok());
+  call.waits = false;
+  while (gn_call_next_pass(&call)) make_pass(&call, query, (Sink){.begun = begun});
+  begun->scope = scope_of(query, &call.route, call.length);
+  begun->lead = call.refused ? NULL : call.lead;
+  gn_trace_end();
+  return call.status.code;
+}
+
+// ---- By the short cut
 
 static GnReal* visit_in_routine(void* routine, N_Vector v, GnRole role) {
   (void)role;
   return gn_routine_operand(routine, v, GN_REDUCTION_POLICY);
 }
 
-static SUNErrCode reduce(const char* function, const GnReduceRequest* request, GnReal* results) {
+SUNErrCode gn_reduce(const char* function, const GnQuery* query, GnReal* results) {
+  gn_trace_begin(function);
   GnRoutine routine;
   GnReduction reduction;
   gn_routine_begin(&routine);
-  clear(&reduction, request->op);
-  routine.holds = request->count <= GN_MAX_RESULTS;
-  for (size_t j = 0; j < request->count && routine.holds; j++)
-    add_result(request, j, &reduction, visit_in_routine, &routine);
-  if (!routine.holds) return reduce_in_full(function, request, gn_ok(), results);
+  clear(&reduction, query);
+  routine.holds = query->count <= GN_MAX_RESULTS;
+  for (size_t j = 0; j < query->count && routine.holds; j++)
+    add_result(query, j, &reduction, visit_in_routine, &routine);
 
-  reduction.length = routine.length;
-  GnStatus status = gn_routine_enter(&routine);
-  if (!gn_failed(status)) status = gn_submit_reduction(&routine.route, &reduction, results);
-  if (gn_failed(gn_routine_leave(&routine, status)))
-    return reduce_in_full(function, request, status, results);
-  finish(request, routine.length, results);
-  return SUN_SUCCESS;
-}
-
-SUNErrCode gn_reduce(const char* function, const GnReduceRequest* request, GnReal* results) {
-  gn_trace_begin(function);
-  const SUNErrCode code = reduce(function, request, results);
+  GnStatus status = gn_ok();
+  if (routine.holds) {
+    status = gn_routine_enter(&routine);
+    if (!gn_failed(status))
+      status = run_batch(&routine.route, scope_of(query, &routine.route, routine.length),
+                         &reduction, 0, (Sink){.results = results});
+    status = gn_routine_leave(&routine, status);
+  }
+  const SUNErrCode code = routine.holds && !gn_failed(status)
+                              ? SUN_SUCCESS
+                              : reduce_in_full(function, query, status, results);
   gn_trace_end();
   return code;
 }

@@ -1,85 +1,74 @@
 // Every operation that returns numbers: sums, norms, minima and tests, single and many.
 #include "ops/reduce.h"
 
-static GnReal root(GnReal sum, size_t length) {
-  (void)length;
-  return GN_MATH(sqrt)(sum);
-}
-
-static GnReal root_mean(GnReal sum, size_t length) { return GN_MATH(sqrt)(sum / (GnReal)length); }
-
-static GnReal one(const char* function, GnReduceRequest request) {
+static GnReal one(const char* function, GnomonReduction kind, N_Vector first, N_Vector second,
+                  N_Vector third) {
+  const N_Vector arguments[] = {first, second, third};
+  const GnQuery query = gn_query_of(kind, arguments);
   GnReal result = (GnReal)NAN;
-  request.count = 1;
-  (void)gn_reduce(function, &request, &result);
+  (void)gn_reduce(function, &query, &result);
   return result;
 }
 
-static SUNErrCode many(const char* function, int count, GnReduceRequest request, GnReal* results) {
-  const bool all_given = request.x && (request.y || !gn_reduce_reads_y(request.op)) && results;
-  N_Vector any = request.common ? request.common : gn_first_of(request.x ? request.x : request.y);
-  const SUNErrCode code = gn_check_lists(function, any, count, all_given);
-  request.count = (size_t)count;
-  return code != SUN_SUCCESS ? code : gn_reduce(function, &request, results);
+static SUNErrCode many(const char* function, GnomonReduction kind, int count, const N_Vector* X,
+                       const N_Vector* Y, N_Vector common, GnReal* results) {
+  GnQuery query = {.kind = kind, .x = X, .y = Y, .common = common};
+  const SUNErrCode code = gn_check_query(function, &query, count, results);
+  return code != SUN_SUCCESS ? code : gn_reduce(function, &query, results);
 }
-
-#define REQUEST(...) ((GnReduceRequest){.op = __VA_ARGS__})
 
 sunrealtype N_VDotProd_Cuda(N_Vector x, N_Vector y) {
-  return one(__func__, REQUEST(GN_DOT, .common = x, .x = &y));
+  return one(__func__, GNOMON_DOT_PROD, x, y, NULL);
 }
 
-sunrealtype N_VMaxNorm_Cuda(N_Vector x) { return one(__func__, REQUEST(GN_MAX_ABS, .x = &x)); }
+sunrealtype N_VMaxNorm_Cuda(N_Vector x) { return one(__func__, GNOMON_MAX_NORM, x, NULL, NULL); }
 
-sunrealtype N_VMin_Cuda(N_Vector x) { return one(__func__, REQUEST(GN_MIN, .x = &x)); }
+sunrealtype N_VMin_Cuda(N_Vector x) { return one(__func__, GNOMON_MIN, x, NULL, NULL); }
 
-sunrealtype N_VL1Norm_Cuda(N_Vector x) { return one(__func__, REQUEST(GN_ABS_SUM, .x = &x)); }
+sunrealtype N_VL1Norm_Cuda(N_Vector x) { return one(__func__, GNOMON_L1_NORM, x, NULL, NULL); }
 
 sunrealtype N_VWSqrSumLocal_Cuda(N_Vector x, N_Vector w) {
-  return one(__func__, REQUEST(GN_WEIGHTED_SQUARES, .x = &x, .y = &w));
+  return one(__func__, GNOMON_WSQR_SUM, x, w, NULL);
 }
 
 sunrealtype N_VWSqrSumMaskLocal_Cuda(N_Vector x, N_Vector w, N_Vector id) {
-  return one(__func__, REQUEST(GN_MASKED_SQUARES, .x = &x, .y = &w, .common = id));
+  return one(__func__, GNOMON_WSQR_SUM_MASK, x, w, id);
 }
 
 sunrealtype N_VWrmsNorm_Cuda(N_Vector x, N_Vector w) {
-  return one(__func__, REQUEST(GN_WEIGHTED_SQUARES, .x = &x, .y = &w, .finish = root_mean));
+  return one(__func__, GNOMON_WRMS_NORM, x, w, NULL);
 }
 
 sunrealtype N_VWrmsNormMask_Cuda(N_Vector x, N_Vector w, N_Vector id) {
-  return one(__func__,
-             REQUEST(GN_MASKED_SQUARES, .x = &x, .y = &w, .common = id, .finish = root_mean));
+  return one(__func__, GNOMON_WRMS_NORM_MASK, x, w, id);
 }
 
 sunrealtype N_VWL2Norm_Cuda(N_Vector x, N_Vector w) {
-  return one(__func__, REQUEST(GN_WEIGHTED_SQUARES, .x = &x, .y = &w, .finish = root));
+  return one(__func__, GNOMON_WL2_NORM, x, w, NULL);
 }
 
 sunrealtype N_VMinQuotient_Cuda(N_Vector num, N_Vector denom) {
-  return one(__func__, REQUEST(GN_MIN_QUOTIENT, .x = &num, .y = &denom));
+  return one(__func__, GNOMON_MIN_QUOTIENT, num, denom, NULL);
 }
 
-// The NaN of a failure is not 0 either, so a test that could not run is false.
+// The NaN of a failure is not 1, so a test that could not run is false.
 sunbooleantype N_VInvTest_Cuda(N_Vector x, N_Vector z) {
-  return one(__func__, REQUEST(GN_INVERSE_TEST, .x = &x, .z = z)) == 0;
+  return one(__func__, GNOMON_INV_TEST, x, z, NULL) == 1;
 }
 
 sunbooleantype N_VConstrMask_Cuda(N_Vector c, N_Vector x, N_Vector m) {
-  return one(__func__, REQUEST(GN_CONSTRAINT_TEST, .x = &c, .y = &x, .z = m)) == 0;
+  return one(__func__, GNOMON_CONSTR_MASK, c, x, m) == 1;
 }
 
 SUNErrCode N_VDotProdMulti_Cuda(int count, N_Vector x, N_Vector* Y, sunrealtype* dots) {
-  return many(__func__, count, REQUEST(GN_DOT, .common = x, .x = Y), dots);
+  return many(__func__, GNOMON_DOT_PROD, count, Y, NULL, x, dots);
 }
 
 SUNErrCode N_VWrmsNormVectorArray_Cuda(int count, N_Vector* X, N_Vector* W, sunrealtype* norms) {
-  return many(__func__, count, REQUEST(GN_WEIGHTED_SQUARES, .x = X, .y = W, .finish = root_mean),
-              norms);
+  return many(__func__, GNOMON_WRMS_NORM, count, X, W, NULL, norms);
 }
 
 SUNErrCode N_VWrmsNormMaskVectorArray_Cuda(int count, N_Vector* X, N_Vector* W, N_Vector id,
                                            sunrealtype* norms) {
-  return many(__func__, count,
-              REQUEST(GN_MASKED_SQUARES, .x = X, .y = W, .common = id, .finish = root_mean), norms);
+  return many(__func__, GNOMON_WRMS_NORM_MASK, count, X, W, id, norms);
 }

@@ -24,6 +24,7 @@ GN_INLINE bool gn_routine_lead(GnRoutine* routine, N_Vector v, GnPolicyRole kind
   GnFamily* family = route->family = private->family;
   route->deferred = private->deferred;
   route->managed = private->managed;
+  route->binned = private->binned;
   routine->length = private->owned_length;
   routine->on_gpu = family->backend == GNOMON_BACKEND_CUDA;
   if (routine->length == 0 || gn_failed(gn_family_failure(family))) return false;

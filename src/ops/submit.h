@@ -10,7 +10,7 @@ static inline GnStatus gn_submit_run(const GnRoute* route, const GnRun* run) {
 }
 
 static inline GnStatus gn_submit_reduction(const GnRoute* route, const GnReduction* reduction,
-                                           GnReal* results) {
-  return gn_route_is_queued(route) ? gn_queue_reduction(route, reduction, results)
-                                   : gn_execute_reduction(route, reduction, results);
+                                           GnPending* pending) {
+  return gn_route_is_queued(route) ? gn_queue_reduction(route, reduction, pending)
+                                   : gn_execute_reduction(route, NULL, reduction, pending);
 }

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "record/bins.h"
 #include "record/map_formulas.h"
 #include "record/reduce_formulas.h"
 
@@ -33,6 +34,7 @@ typedef struct {
 // Result j reduces x[j], y[j] and common. Only a test has an output z, and then count is 1.
 typedef struct {
   GnReduceOp op;
+  bool binned;  // only if it is a sum
   size_t length;
   size_t count;
   const GnReal* common;
@@ -40,6 +42,12 @@ typedef struct {
   const GnReal* x[GN_MAX_RESULTS];
   const GnReal* y[GN_MAX_RESULTS];
 } GnReduction;
+
+// What an executor makes of one result.
+typedef union {
+  GnReal value;
+  GnBins bins;  // of a binned sum
+} GnTotal;
 
 static inline bool gn_partly_overlap(const GnReal* a, const GnReal* b, size_t length) {
   const uintptr_t from = (uintptr_t)a;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/backend.h"
+#include "base/shell.h"
 #include "policy/bridge.h"
 #include "vector/vector.h"
 
@@ -37,22 +38,9 @@ static N_Vector finish(N_Vector v, const char* function, GnStatus status) {
   return NULL;
 }
 
-// Zeroed. SUNDIALS's N_VNewEmpty would do, but does not survive a failed malloc.
 static N_Vector new_shell(const char* function, SUNContext sunctx) {
-  N_Vector v = calloc(1, sizeof *v);
-  N_Vector_Ops ops = calloc(1, sizeof *ops);
-  Body* body = calloc(1, sizeof *body);
-  if (!v || !ops || !body) {
-    free(v);
-    free(ops);
-    free(body);
-    gn_report(sunctx, function, SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
-    return NULL;
-  }
-  body->content.priv = &body->private;
-  v->content = body;
-  v->ops = ops;
-  v->sunctx = sunctx;
+  N_Vector v = gn_new_shell(function, sizeof(Body), sunctx);
+  if (v) gn_content(v)->priv = &((Body*)v->content)->private;
   return v;
 }
 
@@ -92,6 +80,7 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
 
   GnStatus status = gn_family_new(backend, devices, content->mem_helper, &gn_private(v)->family);
   if (!gn_failed(status)) status = copy_policies(v, NULL, NULL);
+  if (!gn_failed(status)) status = gn_sums_by_environment(v);
   if (!gn_failed(status)) status = gn_defer_by_environment(v);
   return finish(v, function, status);
 }
@@ -107,6 +96,7 @@ static N_Vector new_member(const char* function, N_Vector w) {
   gn_private(v)->family = gn_family_join(gn_family(w));
   gn_private(v)->managed = gn_private(w)->managed;
   gn_private(v)->deferred = gn_private(w)->deferred;
+  gn_private(v)->binned = gn_private(w)->binned;
   if (gn_private(v)->managed) gn_expose(v);
   content->length = origin->length;
 

@@ -10,6 +10,7 @@ typedef struct {
   bool given;     // an array is the caller's: only those can overlap others in part
   bool exposed;   // the caller may look at an array without asking, so nothing can be left queued
   bool managed;
+  bool binned;  // the first operand asks for binned sums
 } GnRoute;
 
 // Another thread may run the queue, and would find its own stream behind cudaStreamPerThread.

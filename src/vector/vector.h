@@ -21,6 +21,7 @@ typedef struct {
   size_t owned_length;
   bool managed;
   bool deferred;
+  bool binned;
   atomic_bool exposed;  // the caller may hold its pointer for good, so nothing on it can wait
   atomic_bool busy;     // work on the vector may be unfinished
 } GnPrivate;
@@ -94,6 +95,12 @@ SUNErrCode gn_check_and_flush(N_Vector v, const char* function);
 static inline void gn_expose(N_Vector v) {
   atomic_store_explicit(&gn_private(v)->exposed, true, memory_order_relaxed);
 }
+
+// ---- sums.c
+
+GnStatus gn_sums_by_environment(N_Vector v);
+
+static inline bool gn_is_sums(GnomonSums sums) { return (unsigned)sums <= GNOMON_SUMS_BINNED; }
 
 // ---- op_table.c
 

@@ -41,7 +41,7 @@ enum class State { kAtShuffle, kAtBarrier, kFinished };
 
 struct Thread {
   State state;
-  double offered, received;  // in a shuffle
+  uint64_t offered, received;  // in a shuffle
   unsigned distance;
 };
 
@@ -159,7 +159,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, Work thread) {
   });
 }
 
-double shuffle_down(unsigned mask, double value, unsigned distance) {
+uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance) {
   if (mask != 0xffffffffU) die("only shuffles of whole warps are emulated");
   Thread& self = threads[threadIdx.x];
   self.offered = value;

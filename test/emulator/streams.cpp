@@ -186,6 +186,26 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   });
 }
 
+// As for a stream, the first query of unfinished work says so, and the second runs it.
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return api_call([&] {
+    for (const emulator::Position& position : *emulator::events().at(event)) {
+      if (position.stream->done >= position.count) continue;
+      if (!std::exchange(position.stream->asked, true)) return cudaErrorNotReady;
+      emulator::run_until(position);
+    }
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api_call([&] {
+    for (const emulator::Position& position : *emulator::events().at(event))
+      emulator::run_until(position);
+    return emulator::count_synchronize();
+  });
+}
+
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return api_call([&] {
     if (stream_of(stream).capture) return cudaErrorStreamCaptureUnsupported;

@@ -1,11 +1,12 @@
-set(kernels chemistry/reactions.cu ida_heat/residual.cu reaction_diffusion/rhs.cu)
+set(kernels chemistry/reactions.cu ida_heat/residual.cu mpi_heat/rates.cu reaction_diffusion/rhs.cu)
 list(TRANSFORM kernels PREPEND "${PROJECT_SOURCE_DIR}/examples/")
 gnomon_emulate_kernels(${kernels})
-gnomon_add_examples(emulated_ gnomon_emulated)
+gnomon_add_examples(emulated_ gnomon_emulated gnomon_emulated_mpi)
 gnomon_add_reaction_diffusion(emulated_reaction_diffusion emulated_example_common)
 
 function(add_example_tests name script program)
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  set_property(GLOBAL APPEND PROPERTY gnomon_tested_examples ${program})
   add_labelled_test(host ${name} host "${script}" $<TARGET_FILE:${program}>)
   add_labelled_test(gpu ${name} cuda "${script}" $<TARGET_FILE:${program}>)
   add_labelled_test(emulator ${name} cuda "${script}" $<TARGET_FILE:emulated_${program}>)
@@ -18,6 +19,15 @@ foreach(program first_program arkode_explicit arkode_imex cvodes_forward cvodes_
 endforeach()
 add_example_tests(example_tuning check_tuning.sh tuning)
 add_example_tests(example_checkpoint check_checkpoint.sh checkpoint)
+
+if(gnomon_has_mpi AND MPIEXEC_EXECUTABLE)
+  set(script "${CMAKE_CURRENT_SOURCE_DIR}/check_ranks.sh")
+  add_mpi_test(host example_mpi_heat host "${script}" $<TARGET_FILE:mpi_heat> ${mpi_launcher})
+  add_mpi_test(gpu example_mpi_heat cuda "${script}" $<TARGET_FILE:mpi_heat> ${mpi_launcher})
+  add_mpi_test(emulator example_mpi_heat cuda "${script}" $<TARGET_FILE:emulated_mpi_heat> ${mpi_launcher})
+else()
+  add_skipped_test(host example_mpi_heat "there is no MPI")
+endif()
 
 add_labelled_test(host example_first_program_is_short host
   awk "END { print NR, \"lines\" } END { exit (NR > 30) }" "${PROJECT_SOURCE_DIR}/examples/first_program.c")

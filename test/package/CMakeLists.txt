@@ -54,6 +54,20 @@ set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(package.outside_project package.pkg_config package.beside_sundials
                      PROPERTIES FIXTURES_REQUIRED installed)
 
+if(gnomon_has_mpi)
+  foreach(kind shared static)
+    add_labelled_test(package mpi_${kind}_exports host "${here}/check_exports.sh" "${CMAKE_NM}"
+      $<TARGET_FILE:Gnomon::mpi_${kind}> "${here}/exports_mpi.txt")
+  endforeach()
+  target_sources(headers_compile PRIVATE outside_mpi/main.c)
+  target_link_libraries(headers_compile PRIVATE Gnomon::mpi)
+  add_outside_test(mpi_project "${here}/mpi_project.sh")
+  set_property(TEST package.mpi_project APPEND PROPERTY ENVIRONMENT ${mpi_environment})
+  set_tests_properties(package.mpi_project PROPERTIES FIXTURES_REQUIRED installed)
+else()
+  add_skipped_test(package mpi_project "there is no MPI")
+endif()
+
 add_labelled_test(package extended_precision_is_refused host "${CMAKE_COMMAND}"
   -S "${PROJECT_SOURCE_DIR}/cmake/locate_sundials" -B "${CMAKE_CURRENT_BINARY_DIR}/extended"
   "-DSUNDIALS_DIR=${SUNDIALS_DIR}" -DCMAKE_C_FLAGS=-DSUNDIALS_EXTENDED_PRECISION)

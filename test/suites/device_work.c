@@ -1,5 +1,6 @@
 // What calls ask of the device, as the emulator counts it.
 #include <emulator.h>
+#include <string.h>
 
 #include "support/pool.h"
 #include "support/vectors.h"
@@ -141,6 +142,34 @@ TEST(a_queue_of_one_operation_uses_the_plain_kernel_and_the_counters_are_true) {
     CHECK_OK(Gnomon_Flush(v[0]));
     CHECK((state->shared_bytes == 0) == (operations == 1));  // only a program has slots
     CHECK(counter_of(v[0], GNOMON_COUNTER_LAUNCHES) == state->count[EMULATED_LAUNCH]);
+  }
+  free_pool(pool);
+}
+
+TEST(beginning_a_reduction_neither_waits_nor_lets_its_end_wait_for_later_work) {
+  const EmulatorState* state = emulator_state();
+  N_Vector x = fill_ramp(N_VNewManaged_Cuda(10, sunctx), 1, 0);
+  const size_t runs = state->count[EMULATED_KERNEL_RUN];
+  GnomonRequest request = NULL;
+  sunbooleantype done = SUNTRUE;
+  Real norm = 0;
+  CHECK_OK(Gnomon_BeginReduction(GNOMON_L1_NORM, x, NULL, NULL, &request));
+  N_VConst(0, x);
+  CHECK(Gnomon_TestRequest(&request, &done, &norm) == SUN_SUCCESS && !done);
+  CHECK(state->count[EMULATED_KERNEL_RUN] == runs);
+  CHECK(Gnomon_WaitRequest(&request, &norm) == SUN_SUCCESS && norm == 10);
+  CHECK(state->count[EMULATED_KERNEL_RUN] == runs + 1);
+  DESTROY(x);
+}
+
+TEST(every_operation_has_an_nvtx_range_of_its_own_name) {
+  Pool* pool = new_pool(5, 10, OWNED, &policies[0]);
+  for (Operation operation = 0; operation < OPERATIONS; operation++) {
+    const Call call = plan_call(operation, 2, 2, AT_RANDOM);
+    char name[64];
+    (void)snprintf(name, sizeof name, "N_V%s_Cuda", name_of(operation));
+    (void)cost(&call, pool, EMULATED_LAUNCH);
+    CHECK(strcmp(emulator_ranges()->latest, name) == 0 && emulator_ranges()->open == 0);
   }
   free_pool(pool);
 }

@@ -132,3 +132,42 @@ TEST(a_failure_at_flush_time_is_reported_by_the_call_that_flushed_and_marks) {
   DESTROY(stranger);
   free_pool(pool);
 }
+
+// Whether every step went well. Anything else must have been reported.
+static bool request_and_scatter(N_Vector x, const sunindextype* index, size_t count) {
+  enum { RESULTS = 33 };
+  N_Vector list[RESULTS];
+  Real norms[RESULTS] = {0};
+  for (size_t j = 0; j < RESULTS; j++) list[j] = x;
+  GnomonRequest request = NULL;
+  if (Gnomon_BeginReductions(GNOMON_MAX_NORM, RESULTS, list, NULL, NULL, &request) != 0)
+    return false;
+  const SUNErrCode code = Gnomon_WaitRequest(&request, norms);
+  CHECK(code == SUN_SUCCESS ? norms[RESULTS - 1] == 1 : isnan(norms[0]));
+  const Real* zeros = (const Real*)index;
+  return code == SUN_SUCCESS &&
+         Gnomon_ScatterAdd(count, index, zeros, x, GNOMON_SCATTER_COPIES) == 0 &&
+         Gnomon_GetFailure(x) == SUN_SUCCESS;
+}
+
+TEST(requests_and_scatters_report_every_failure_and_leak_nothing) {
+  enum { COUNT = 16384 };
+  void* zeros = NULL;
+  CHECK_OK(cudaMalloc(&zeros, COUNT * sizeof(double)));
+  CHECK_OK(cudaMemsetAsync(zeros, 0, COUNT * sizeof(double), NULL));
+  for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++) {
+    bool fired = true;
+    for (size_t delay = 1; fired; delay++) {
+      describe_case("kind %d, number %zu", (int)kind, delay);
+      N_Vector x = new_ramp(3, 1, 0);
+      EmulatorState* state = emulator_state();
+      const size_t fatal = state->fail_at[kind] = state->count[kind] + delay;
+      const bool went_well = request_and_scatter(x, zeros, COUNT);
+      fired = state->count[kind] >= fatal;
+      CHECK(take_reports() || (went_well && !fired));
+      emulator_reset();
+      DESTROY(x);
+    }
+  }
+  CHECK_OK(cudaFree(zeros));
+}

@@ -1,9 +1,9 @@
 // Inside SUNDIALS's MPIPlusX vector, on two ranks.
-#include <mpi.h>
 #include <nvector/nvector_mpiplusx.h>
 #include <stdlib.h>
 
 #include "support/decay.h"
+#include "support/ranks.h"
 #include "support/vectors.h"
 
 enum { N = 50 };
@@ -32,14 +32,9 @@ static void check_solve(int rank, sunindextype other, sunbooleantype fused) {
 }
 
 TEST(solves_are_right_with_uneven_and_empty_ranks) {
-  int rank = 0;
-  int ranks = 0;
-  CHECK_OK(MPI_Init(NULL, NULL));
-  CHECK(MPI_Comm_rank(MPI_COMM_WORLD, &rank) == 0 && MPI_Comm_size(MPI_COMM_WORLD, &ranks) == 0);
-  CHECK(ranks == 2);
+  const int rank = start_mpi();
   for (sunbooleantype fused = SUNFALSE; fused <= SUNTRUE; fused++) {
     check_solve(rank, 13, fused);
     check_solve(rank, 0, fused);
   }
-  CHECK_OK(MPI_Finalize());
 }

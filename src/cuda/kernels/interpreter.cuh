@@ -57,6 +57,7 @@ GN_DEVICE void load_slots(const C& code, Slots slots, Access access, size_t firs
 #pragma unroll
     for (unsigned k = 0; k < GN_PROGRAM_LOAD_GROUP; k++)
       if (group + k < code.loads) packs[k] = access.load(code.array[code.load[group + k]], first);
+    hold_order();
 #pragma unroll
     for (unsigned k = 0; k < GN_PROGRAM_LOAD_GROUP; k++)
       if (group + k < code.loads) slots[code.load[group + k]] = packs[k];
@@ -125,21 +126,33 @@ GN_DEVICE void accumulate(const C& code, Slots slots, Narrow bounds, size_t firs
 #undef GN_CASE
 }
 
+template <unsigned Batch, typename C>
+GN_DEVICE void tally_results(const C& code, Slots slots, Narrow bounds, size_t first,
+                             Tallies<Batch>& tallies) {
+  tallies.for_each(code.results, [&](unsigned j, GnTally& tally) {
+    double terms[GN_LANES] = {};
+#define GN_CASE(name)                                                                \
+  if constexpr (gn_reduce_is_sum(name)) {                                            \
+    if (code.op == (name))                                                           \
+      terms_of<name>(slots[code.x[j]], slots[code.y[j]], slots[code.common], terms); \
+  }
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+#pragma unroll
+    for (size_t l = 0; l < GN_LANES; l++)
+      if (!bounds.has(first + l)) terms[l] = 0;
+    gn_tally_add(&tally, terms, GN_LANES);
+  });
+}
+
 // `before_storing` sees the slots once the steps are done.
 template <typename C, typename Hook>
 GN_DEVICE void run_program(const C& code, Slots slots, Extent extent, bool wide, size_t first,
                            Hook before_storing) {
-  const Narrow narrow = {extent.length};
-  if (wide)
-    load_slots(code, slots, Wide{}, first);
-  else
-    load_slots(code, slots, narrow, first);
+  with_access(wide, extent, [&](auto access) { load_slots(code, slots, access, first); });
   run_steps(code, slots);
   before_storing();
-  if (wide)
-    store_slots(code, slots, Wide{}, first);
-  else
-    store_slots(code, slots, narrow, first);
+  with_access(wide, extent, [&](auto access) { store_slots(code, slots, access, first); });
 }
 
 }  // namespace gn

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cuda_runtime.h>
+#include <gnomon/atomic_add.h>
 
 #include <cstdint>
 #include <cstring>
@@ -75,6 +76,14 @@ GN_DEVICE void store_16_bytes(void* target, const T& value) {
 #endif
 }
 
+// Keeps memory accesses on their side of it. Left to itself, ptxas may save registers by issuing
+// loads only after the use of earlier ones. The threads named are together already, so none waits.
+GN_DEVICE void hold_order() {
+#ifdef __CUDA_ARCH__
+  __syncwarp(__activemask());
+#endif
+}
+
 // Replaces the bits of *target by update(bits), atomically. `guess` is their likeliest value.
 template <typename Update>
 GN_DEVICE void atomic_update(GnReal* target, RealBits guess, Update update) {
@@ -84,15 +93,6 @@ GN_DEVICE void atomic_update(GnReal* target, RealBits guess, Update update) {
     if (seen == guess || update(seen) == seen) return;
     guess = seen;
   }
-}
-
-GN_DEVICE void atomic_add(GnReal* target, GnReal value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
-  atomic_update(target, 0,
-                [=](RealBits bits) { return bit_cast<RealBits>(bit_cast<GnReal>(bits) + value); });
-#else
-  atomicAdd(target, value);
-#endif
 }
 
 }  // namespace gn

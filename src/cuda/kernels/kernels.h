@@ -7,6 +7,8 @@
 #include "record/launch.h"
 #include "record/link.h"
 #include "record/program.h"
+#include "record/scatter.h"
+#include "record/tree.h"
 
 GN_BEGIN_C
 
@@ -32,16 +34,16 @@ typedef struct {
   unsigned tickets[GN_MAX_RESULTS];
 } GnCounters;
 
-// Pinned host memory that the device writes. A value is valid once its sequence number matches.
+// Pinned host memory that the device writes. A total is valid once its sequence number matches.
 typedef struct {
-  GnReal value;
+  GnTotal total;
   uint64_t sequence;
 } GnResultSlot;
 
 // One launch's view of a workspace, in device addresses.
 typedef struct {
   GnCounters* counters;
-  GnReal* partials;     // a row for each result, with an entry for each virtual block
+  void* partials;       // a row for each result, with an entry for each virtual block
   GnResultSlot* slots;  // one for each result
   uint64_t sequence;
 } GnScratch;
@@ -50,7 +52,16 @@ typedef struct {
   unsigned threads;         // per block: whole warps
   unsigned virtual_blocks;  // per result
   unsigned batch;           // results that one block computes
+  bool binned;
 } GnReduceShape;
+
+// Room for the partials of any reduction of this shape.
+static inline size_t gn_partial_bytes(GnReduceShape shape) {
+  return (shape.binned ? sizeof(GnBins) : sizeof(GnReal)) * GN_MAX_RESULTS * shape.virtual_blocks;
+}
+
+// For one result that is not binned.
+GnReduceShape gn_plain_shape(size_t length, const GnLaunch* launch);
 
 GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
 
@@ -63,11 +74,20 @@ cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
 // For a program without a reduction.
 cudaError_t gn_launch_program(const GnProgram* program, const GnLaunch* launch);
 
-// Whether the policy's block algorithm has room for this many results at once.
+// Whether registers and the policy's block algorithm have room for this many results at once.
 bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch);
 
 GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
 cudaError_t gn_launch_program_reduce(const GnProgram* program, GnReduceShape shape,
                                      const GnScratch* scratch, const GnLaunch* launch);
+
+// ---- Scatter-add
+
+// A reduction whose result is 0 unless an index is out of range.
+cudaError_t gn_launch_stray_test(const GnScatter* scatter, GnReduceShape shape,
+                                 const GnScratch* scratch, const GnLaunch* launch);
+
+// The copies must be zeroed. Adding them up takes a second launch.
+cudaError_t gn_launch_scatter(const GnScatter* scatter, const GnLaunch* launch);
 
 GN_END_C

@@ -77,16 +77,21 @@ GN_DEVICE void walk_tiles(Extent extent, unsigned rows, unsigned tile, unsigned 
     work(extent.aligned && first + reach <= extent.length, first);
 }
 
-// The same with work(access, first). Choosing once per tile keeps bounds checks out from between
-// the loads.
+template <typename Work>
+GN_DEVICE void with_access(bool wide, Extent extent, Work work) {
+  if (wide)
+    work(Wide{});
+  else
+    work(Narrow{extent.length});
+}
+
+// As walk_tiles, with work(access, first). Choosing once per tile keeps bounds checks out from
+// between the loads.
 template <typename Work>
 GN_DEVICE void for_each_tile(Extent extent, unsigned rows, unsigned tile, unsigned stride,
                              Work work) {
   walk_tiles(extent, rows, tile, stride, [&](bool wide, size_t first) {
-    if (wide)
-      work(Wide{}, first);
-    else
-      work(Narrow{extent.length}, first);
+    with_access(wide, extent, [&](auto access) { work(access, first); });
   });
 }
 

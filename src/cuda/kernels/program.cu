@@ -47,21 +47,43 @@ GN_DEVICE P run_and_reduce(const C& code, Slots slots, Extent extent, unsigned v
 
 // The reduction's bits depend on the block size, so that cannot shrink to fit the slots. Instead
 // the threads take turns, `seats` at a time.
+template <typename Work>
+GN_DEVICE void take_turns(unsigned seats, Work work) {
+  const Slots slots(threadIdx.x % seats, seats);
+#pragma unroll 1
+  for (unsigned turn = 0; turn * seats < blockDim.x; turn++) {
+    if (threadIdx.x / seats == turn) work(slots);
+    __syncthreads();  // the next turn, and then the block layer, reuse the slots' memory
+  }
+}
+
 template <GnReduceOp Combiner, unsigned Batch, typename C>
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     program_reduce_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
                           const unsigned seats) {
   using P = Partials<Combiner, Batch>;
-  const Slots slots(threadIdx.x % seats, seats);
   grid_reduce<P>(plan, {0, Batch == 1 ? 1 : code.results}, [&](unsigned virtual_block) {
     P partials = P::identity();
-#pragma unroll 1
-    for (unsigned turn = 0; turn * seats < blockDim.x; turn++) {
-      if (threadIdx.x / seats == turn)
-        partials = run_and_reduce<P>(code, slots, extent, virtual_block, plan.virtual_blocks);
-      __syncthreads();  // the next turn, and then the block layer, reuse the slots' memory
-    }
+    take_turns(seats, [&](Slots slots) {
+      partials = run_and_reduce<P>(code, slots, extent, virtual_block, plan.virtual_blocks);
+    });
     return partials;
+  });
+}
+
+template <unsigned Batch, typename C>
+__global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
+    program_binned_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
+                          const unsigned seats) {
+  grid_reduce_binned<Batch>(plan, {0, code.results}, [&](unsigned virtual_block) {
+    Tallies<Batch> tallies = {};
+    take_turns(seats, [&](Slots slots) {
+      walk_tiles(extent, 1, virtual_block, plan.virtual_blocks, [&](bool wide, size_t first) {
+        run_program(code, slots, extent, wide, first,
+                    [&] { tally_results(code, slots, Narrow{extent.length}, first, tallies); });
+      });
+    });
+    return tallies;
   });
 }
 
@@ -110,7 +132,11 @@ size_t seats_for(size_t slots, size_t threads) {
 }
 
 template <typename C>
-auto kernel_for(GnReduceOp op, unsigned batch) {
+auto kernel_for(GnReduceOp op, GnReduceShape shape) {
+  const unsigned batch = shape.batch;
+  if (shape.binned)
+    return batch == 1 ? program_binned_kernel<1, C>
+                      : program_binned_kernel<GN_FEW_PROGRAM_RESULTS, C>;
   // Only sums come several at a time.
   if (batch == GN_MAX_PROGRAM_RESULTS)
     return program_reduce_kernel<GN_ABS_SUM, GN_MAX_PROGRAM_RESULTS, C>;
@@ -146,19 +172,20 @@ GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaun
 }
 
 bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch) {
+  if (reduction->binned && reduction->count > GN_FEW_PROGRAM_RESULTS) return false;
   return gn::block_bytes(*launch, gn_program_reduce_shape(reduction, launch)) <= GN_SHARED_BYTES;
 }
 
 cudaError_t gn_launch_program_reduce(const GnProgram* program, GnReduceShape shape,
                                      const GnScratch* scratch, const GnLaunch* launch) {
-  const size_t slots = program->slot_count + program->reduction->count;
+  const size_t slots = program->slot_count + (shape.binned ? 0 : program->reduction->count);
   const size_t seats = gn::seats_for(slots, shape.threads);
   const gn::Grid grid = {
       shape.virtual_blocks, shape.threads, 1,
       std::max(slots * seats * sizeof(gn::Pack), gn::block_bytes(*launch, shape))};
   return gn::with_code(*program, [&](const auto& code, gn::Extent extent) {
-    return gn::launch_kernel(gn::kernel_for<std::decay_t<decltype(code)>>(code.op, shape.batch),
-                             grid, *launch, code, extent, gn::plan_of(*launch, shape, *scratch),
+    return gn::launch_kernel(gn::kernel_for<std::decay_t<decltype(code)>>(code.op, shape), grid,
+                             *launch, code, extent, gn::plan_of(*launch, shape, *scratch),
                              static_cast<unsigned>(seats));
   });
 }

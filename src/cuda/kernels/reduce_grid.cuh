@@ -20,6 +20,7 @@ inline ReducePlan plan_of(const GnLaunch& launch, GnReduceShape shape, const GnS
 
 // The shared memory that the block layer needs.
 inline size_t block_bytes(const GnLaunch& launch, GnReduceShape shape) {
+  if (shape.binned) return sizeof(GnBins) * (shape.threads / GN_WARP);
   return sizeof(GnReal) * shape.batch * block_cells(launch.block_algorithm, shape.threads);
 }
 
@@ -38,7 +39,7 @@ GN_DEVICE GnReal decode_total(RealBits bits) {
 template <GnReduceOp Op>
 GN_DEVICE void atomic_join(GnReal* total, GnReal partial) {
   if constexpr (gn_reduce_is_sum(Op)) {
-    atomic_add(total, partial);
+    Gnomon_AtomicAdd(total, partial);
   } else {
     atomic_update(total, 0, [=](RealBits bits) {
       return encode_total<Op>(gn_combine(Op, decode_total<Op>(bits), partial));
@@ -47,7 +48,7 @@ GN_DEVICE void atomic_join(GnReal* total, GnReal partial) {
 }
 
 GN_DEVICE GnReal& partial_of(const ReducePlan& plan, unsigned result, unsigned virtual_block) {
-  return plan.scratch.partials[result * plan.virtual_blocks + virtual_block];
+  return static_cast<GnReal*>(plan.scratch.partials)[result * plan.virtual_blocks + virtual_block];
 }
 
 // Thread 0 hands in the partials of one virtual block.
@@ -104,19 +105,22 @@ GN_DEVICE P collect(const ReducePlan& plan, Results results) {
   return block_reduce(partials, plan.block_algorithm);
 }
 
-// Thread 0 sends the totals to the host.
+// Thread 0 tells the host that it has stored the totals.
 //
 // Ordering: the host acquires the sequence number. This release has system scope, so it covers the
-// values, the restored counters and, by cumulativity, all that this thread acquired with its ticket
+// totals, the restored counters and, by cumulativity, all that this thread acquired with its ticket
 // or through a barrier. It is the batch's last access to memory, so the host may reuse the
 // workspace or the vectors on any stream as soon as it has seen every batch's number.
+GN_DEVICE void announce(const ReducePlan& plan, Results results) {
+  release_to_host(&plan.scratch.slots[results.first].sequence, plan.scratch.sequence);
+}
+
 template <typename P>
 GN_DEVICE void publish(const ReducePlan& plan, Results results, const P& totals) {
-  GnResultSlot* const slots = plan.scratch.slots + results.first;
 #pragma unroll
   for (unsigned j = 0; j < P::kBatch; j++)
-    if (j < results.count) slots[j].value = totals.value[j];
-  release_to_host(&slots[0].sequence, plan.scratch.sequence);
+    if (j < results.count) plan.scratch.slots[results.first + j].total.value = totals.value[j];
+  announce(plan, results);
 }
 
 // The one skeleton of all reductions: thread, warp, block, grid. thread_layer(virtual_block) gives

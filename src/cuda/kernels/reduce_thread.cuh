@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/pack.cuh"
-#include "cuda/kernels/partials.cuh"
+#include "cuda/kernels/reduce_binned.cuh"
 #include "record/record.h"
 
 namespace gn {
@@ -98,6 +98,40 @@ GN_DEVICE P thread_reduce(const GnReduction& reduction, Results results, Extent 
         }));
       });
   return partials;
+}
+
+// ---- The same for binned sums
+
+template <GnReduceOp Op>
+GN_DEVICE void terms_of(const Pack& x, const Pack& y, const Pack& common, double* terms) {
+#pragma unroll
+  for (size_t l = 0; l < GN_LANES; l++)
+    terms[l] = gn_term(Op, x.lane[l], y.lane[l], common.lane[l]);
+}
+
+// Only the loads depend on the kind of access: beyond the end they give zeros, which add nothing.
+template <GnReduceOp Op, unsigned Batch>
+GN_DEVICE Tallies<Batch> thread_tally(const GnReduction& reduction, Results results, Extent extent,
+                                      unsigned virtual_block, unsigned virtual_blocks) {
+  Tallies<Batch> tallies = {};
+  walk_tiles(extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool wide, size_t first) {
+    Column common = {};
+    tallies.for_each(results.count, [&](unsigned j, GnTally& tally) {
+      double terms[GN_TILE_ROWS * GN_LANES];
+      with_access(wide, extent, [&](auto access) {
+        if (j == 0)
+          common = load_column<gn_reduce_reads_common(Op)>(reduction.common, access, first);
+        const Column x = load_column<true>(reduction.x[results.first + j], access, first);
+        const Column y =
+            load_column<gn_reduce_reads_y(Op)>(reduction.y[results.first + j], access, first);
+#pragma unroll
+        for (size_t r = 0; r < GN_TILE_ROWS; r++)
+          terms_of<Op>(x.row[r], y.row[r], common.row[r], &terms[r * GN_LANES]);
+      });
+      gn_tally_add(&tally, terms, size_t{GN_TILE_ROWS} * GN_LANES);
+    });
+  });
+  return tallies;
 }
 
 }  // namespace gn

@@ -6,11 +6,12 @@
 
 namespace gn {
 
+constexpr unsigned kWholeWarp = 0xffffffffU;
+
 // Joins the first `width` threads pairwise, neighbours first, which keeps them in order. If width
 // is not a power of two, the threads after them must hold the identity.
 template <typename P>
 GN_DEVICE P warp_reduce(P partials, unsigned width = GN_WARP) {
-  constexpr unsigned kWholeWarp = 0xffffffffU;
 #pragma unroll
   for (unsigned distance = 1; distance < GN_WARP; distance *= 2) {
     if (distance >= width) break;

@@ -30,6 +30,7 @@ enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
 
 #define cudaStreamDefault 0U
 #define cudaStreamNonBlocking 1U
+#define cudaEventBlockingSync 1U
 #define cudaEventDisableTiming 2U
 #define cudaHostAllocMapped 2U
 #define cudaMemAttachGlobal 1U
@@ -82,6 +83,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventQuery(cudaEvent_t event);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus* status);

@@ -1,6 +1,8 @@
 // The kernel language, as ordinary C++. One thread runs at a time, so atomics and fences are plain.
 #pragma once
 
+#include <cstdint>
+#include <cstring>
 #include <functional>
 #include <tuple>
 
@@ -39,7 +41,7 @@ class OwnAllocations {
 
 using Work = std::function<void()>;
 cudaError_t launch(const cudaLaunchConfig_t& config, Work thread);
-double shuffle_down(unsigned mask, double value, unsigned distance);
+uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance);
 }  // namespace emulator
 
 int __syncthreads_or(int predicate);
@@ -49,7 +51,11 @@ inline void __threadfence_system() {}
 
 template <typename T>
 T __shfl_down_sync(unsigned mask, T value, unsigned distance) {
-  return static_cast<T>(emulator::shuffle_down(mask, static_cast<double>(value), distance));
+  uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  bits = emulator::shuffle_down(mask, bits, distance);
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
 }
 
 template <typename T>

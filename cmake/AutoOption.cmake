@@ -1,0 +1,10 @@
+# An option that is ON, OFF, or by default AUTO. `result` gets its value in capitals.
+function(gnomon_auto_option name meaning result)
+  set(${name} AUTO CACHE STRING "${meaning}: ON, OFF, or AUTO if possible")
+  set_property(CACHE ${name} PROPERTY STRINGS AUTO ON OFF)
+  string(TOUPPER "${${name}}" value)
+  if(NOT value MATCHES "^(AUTO|ON|OFF|TRUE|FALSE|YES|NO|1|0)$")
+    message(FATAL_ERROR "${name} is ${${name}}, not AUTO, ON or OFF.")
+  endif()
+  set(${result} ${value} PARENT_SCOPE)
+endfunction()

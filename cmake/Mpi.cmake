@@ -1,0 +1,11 @@
+# Sets gnomon_has_mpi if the MPI library is to be built.
+include("${CMAKE_CURRENT_LIST_DIR}/AutoOption.cmake")
+gnomon_auto_option(GNOMON_BUILD_MPI "Build the MPI vector" mpi_wanted)
+set(gnomon_has_mpi OFF)
+if(mpi_wanted STREQUAL "AUTO")
+  find_package(MPI 3 QUIET COMPONENTS C)
+  set(gnomon_has_mpi ${MPI_C_FOUND})
+elseif(mpi_wanted)
+  find_package(MPI 3 REQUIRED COMPONENTS C)
+  set(gnomon_has_mpi ON)
+endif()

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# check_targets.sh FOLDER: the targets script judges made-up rows as worked out by hand.
+set -euo pipefail
+table=$(awk -f "$1/targets" <<'ROWS'
+processor,case,length,contender,median_s,low_s,high_s,least_bytes,in_cache
+gpu,dot,100000000,gnomon,1.0,0.99,1.01,200,no
+gpu,dot,100000000,copy,1.0,0.99,1.01,200,no
+gpu,min,100000000,gnomon,1.0,0.99,1.01,100,no
+gpu,min,100000000,copy,1.0,0.99,1.01,200,no
+gpu,min,100000000,cub,0.98,0.9,1.1,100,no
+ROWS
+)
+echo "$table"
+grep -qF 'at 1e8 | 0.95 | 1 | 0 | 1 | 0.50, min at 100000000 |' <<<"$table"
+grep -qF 'cuBLAS and CUB, at 1e8 | 1.00 | 0 | 1 | 0 | 0.98' <<<"$table"
+grep -qF "at 1e3 to 1e5 | 2.00 | not measured" <<<"$table"

@@ -1,0 +1,212 @@
+// Non-blocking reductions, and partial results.
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/kinds.h"
+#include "support/pool.h"
+#include "support/vectors.h"
+
+enum { N = 5000 };
+
+static GnomonRequest begin(GnomonReduction kind, const N_Vector* v) {
+  GnomonRequest request = NULL;
+  CHECK(Gnomon_BeginReduction(kind, v[0], v[1], v[2], &request) == SUN_SUCCESS && request);
+  return request;
+}
+
+static GnomonRequest begin_l1(N_Vector x) {
+  return begin(GNOMON_L1_NORM, (N_Vector[]){x, NULL, NULL});
+}
+
+static Real wait_for(GnomonRequest request) {
+  Real result = -1;
+  CHECK(Gnomon_WaitRequest(&request, &result) == SUN_SUCCESS && !request);
+  return result;
+}
+
+static void set_sums(Pool* pool, GnomonSums sums) {
+  for (size_t k = 0; k < pool->count; k++) CHECK_OK(Gnomon_SetSums(pool->vectors[k], sums));
+}
+
+static void check_kinds(size_t length, Layout layout, GnomonSums sums, bool deferred) {
+  Pool* pool = new_pool(3, length, layout, &policies[0]);
+  Pool* twin = new_pool(3, length, OWNED, &policies[0]);
+  fill_at_random(pool, deferred ? ORDINARY : WITH_ZEROS);
+  copy_pool(pool, twin);
+  set_sums(pool, sums);
+  set_sums(twin, sums);
+  defer_pool(pool, deferred);
+
+  // All are in flight at once, while their operands change under them.
+  GnomonRequest requests[KINDS];
+  Real expected[KINDS];
+  for (GnomonReduction kind = 0; (int)kind < KINDS; kind++) {
+    N_VScale(2, pool->vectors[0], pool->vectors[0]);
+    N_VScale(2, twin->vectors[0], twin->vectors[0]);
+    requests[kind] = begin(kind, pool->vectors);
+    expected[kind] = blocking(kind, twin->vectors);
+  }
+  for (int kind = KINDS - 1; kind >= 0; kind--) {
+    describe_case("kind %d, length %zu, sums %d, deferred %d", kind, length, (int)sums, deferred);
+    CHECK(same_bits(wait_for(requests[kind]), expected[kind]));
+  }
+  check_same_values(pool, twin);
+  free_pool(pool);
+  free_pool(twin);
+}
+
+TEST(every_kind_has_the_bits_of_its_blocking_call) {
+  for (GnomonSums sums = 0; sums <= GNOMON_SUMS_BINNED; sums++) {
+    check_kinds(0, OWNED, sums, false);
+    check_kinds(77, MANAGED, sums, false);
+    check_kinds(2 * TILE + 1, UNALIGNED, sums, false);
+    check_kinds(2 * TILE + 1, OWNED, sums, true);
+  }
+}
+
+TEST(many_results_may_span_several_launches) {
+  enum { COUNT = 70 };
+  Pool* pool = new_pool(COUNT + 2, 40, OWNED, &policies[0]);
+  N_Vector* v = pool->vectors;
+  fill_at_random(pool, ORDINARY);
+  for (GnomonReduction kind = 0; kind < GNOMON_INV_TEST; kind++) {
+    GnomonRequest request = NULL;
+    Real results[COUNT];
+    CHECK_OK(Gnomon_BeginReductions(kind, COUNT, v, v + 1, v[COUNT + 1], &request));
+    CHECK_OK(Gnomon_WaitRequest(&request, results));
+    for (size_t j = 0; j < COUNT; j += 23) {
+      const N_Vector single[] = {v[j], v[kind == GNOMON_DOT_PROD ? COUNT + 1 : j + 1],
+                                 v[COUNT + 1]};
+      CHECK(results[j] == blocking(kind, single));
+    }
+  }
+  free_pool(pool);
+}
+
+TEST(testing_gives_the_value_in_the_end) {
+  N_Vector x = new_ramp(N, 2, 0);
+  GnomonRequest request = begin_l1(x);
+  sunbooleantype done = SUNFALSE;
+  while (!done) CHECK(Gnomon_TestRequest(&request, &done, NULL) == SUN_SUCCESS && request);
+  CHECK(wait_for(request) == 2 * N);
+
+  Real result = -1;
+  request = begin_l1(x);
+  for (done = SUNFALSE; !done;) {
+    CHECK_OK(Gnomon_TestRequest(&request, &done, &result));
+    CHECK(done ? !request && result == 2 * N : request && result == -1);
+  }
+  DESTROY(x);
+}
+
+TEST(an_operand_on_another_stream_is_not_overwritten_too_soon) {
+  cudaStream_t stream = on_gpu() ? new_stream() : NULL;
+  N_Vector x = new_ramp(N, 2, 0);
+  N_Vector y = new_ramp(N, 3, 0);
+  CHECK_OK(Gnomon_SetStream(y, stream));
+  GnomonRequest request = begin(GNOMON_DOT_PROD, (N_Vector[]){x, y, NULL});
+  N_VConst(0, y);
+  CHECK(N_VL1Norm(y) == 0 && wait_for(request) == 6 * N);
+  DESTROY(x, y);
+  if (stream) CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(a_request_outlives_its_vector_its_stream_and_their_helper) {
+  for (int pooled = 0; pooled < 2; pooled++) {
+    cudaStream_t stream = on_gpu() ? new_stream() : NULL;
+    SUNMemoryHelper helper =
+        pooled ? Gnomon_NewPoolHelper(0, sunctx) : SUNMemoryHelper_Cuda(sunctx);
+    N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
+    CHECK_OK(Gnomon_SetStream(x, stream));
+    N_VConst(3, x);
+    GnomonRequest kept = begin_l1(x);
+    GnomonRequest abandoned = begin_l1(x);
+    DESTROY(x);
+    CHECK_OK(SUNMemoryHelper_Destroy(helper));
+    if (stream) CHECK_OK(cudaStreamDestroy(stream));
+    CHECK(Gnomon_AbandonRequest(&abandoned) == SUN_SUCCESS && !abandoned);
+    CHECK(wait_for(kept) == 3 * N && Gnomon_AbandonRequest(&abandoned) == SUN_SUCCESS);
+  }
+}
+
+TEST(each_request_holds_a_workspace_which_the_next_reuses) {
+  N_Vector x = new_ramp(N, 1, 0);
+  for (int round = 0; round < 3; round++) {
+    GnomonRequest requests[] = {begin_l1(x), begin_l1(x)};
+    CHECK(N_VL1Norm(x) == N && Gnomon_AbandonRequest(&requests[0]) == 0 &&
+          wait_for(requests[1]) == N);
+  }
+  CHECK(statistics_of(content_of(x)->mem_helper, SUNMEMTYPE_PINNED).allocations ==
+        (on_gpu() ? 3 : 0));
+  DESTROY(x);
+}
+
+TEST(mistakes_are_reported) {
+  N_Vector x = new_ramp(3, 1, 0);
+  N_Vector longer = new_ramp(4, 1, 0);
+  GnomonRequest request = (GnomonRequest)x;
+  CHECK(Gnomon_BeginReduction(GNOMON_DOT_PROD, x, longer, NULL, &request) != 0 && !request);
+  CHECK_REPORT("Gnomon_BeginReduction: the second input has a different length");
+  CHECK(Gnomon_BeginReduction((GnomonReduction)12, x, x, x, &request) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_REPORT("reduction 12 is unknown");
+  CHECK(Gnomon_BeginReduction(GNOMON_MIN, x, NULL, NULL, NULL) == SUN_ERR_ARG_CORRUPT);
+  CHECK_REPORT("the output is NULL");
+  CHECK(Gnomon_BeginReductions(GNOMON_INV_TEST, 1, &x, &x, x, &request) != 0);
+  CHECK_REPORT("one at a time");
+  CHECK(Gnomon_BeginReductions(GNOMON_MIN, 0, &x, NULL, NULL, &request) != 0);
+  CHECK_REPORT("at least 1");
+
+  Real result = 0;
+  sunbooleantype done = SUNFALSE;
+  CHECK(Gnomon_WaitRequest(&request, &result) == SUN_ERR_ARG_CORRUPT && isnan(result));
+  CHECK_PRINTED("it has ended, or never began");
+  CHECK(Gnomon_TestRequest(&request, &done, NULL) == SUN_ERR_ARG_CORRUPT && done);
+  CHECK_PRINTED("it has ended, or never began");
+  request = begin_l1(x);
+  CHECK(Gnomon_WaitRequest(&request, NULL) == SUN_ERR_ARG_CORRUPT);
+  CHECK_REPORT("the output is NULL");
+  CHECK(wait_for(request) == 3);
+  DESTROY(x, longer);
+}
+
+// ---- Partials
+
+static GnomonPartial partial_of(GnomonReduction kind, const Pool* whole, size_t first, size_t end) {
+  Pool* piece = new_pool(3, end - first, OWNED, &policies[0]);
+  set_sums(piece, Gnomon_GetSums(whole->vectors[0]));
+  for (size_t k = 0; k < 3; k++)
+    write_values(piece->vectors[k], N_VGetArrayPointer(whole->vectors[k]) + first);
+  GnomonRequest request = begin(kind, piece->vectors);
+  GnomonPartial partial;
+  CHECK_OK(Gnomon_WaitForPartials(&request, &partial));
+  free_pool(piece);
+  return partial;
+}
+
+TEST(binned_partials_merge_to_the_bits_of_the_whole) {
+  enum { LENGTH = 300 };
+  Pool* whole = new_host_pool(3, LENGTH);
+  set_sums(whole, GNOMON_SUMS_BINNED);
+  for (GnomonReduction kind = 0; (int)kind < KINDS; kind++) {
+    describe_case("kind %d", (int)kind);
+    fill_at_random(whole, ORDINARY);
+    const size_t cut = 1 + random_below(LENGTH - 1);
+    const GnomonPartial empty = partial_of(kind, whole, 0, 0);
+    const GnomonPartial merged =
+        Gnomon_MergePartials(partial_of(kind, whole, cut, LENGTH),
+                             Gnomon_MergePartials(empty, partial_of(kind, whole, 0, cut)));
+    CHECK(Gnomon_FinishPartial(merged) == blocking(kind, whole->vectors));
+  }
+  free_pool(whole);
+}
+
+TEST(a_failed_or_mismatched_partial_spoils_a_merge) {
+  const GnomonPartial ordered = Gnomon_MakeSumPartial(2, GNOMON_SUMS_ORDERED);
+  const GnomonPartial binned = Gnomon_MakeSumPartial(3, GNOMON_SUMS_BINNED);
+  CHECK(Gnomon_FinishPartial(Gnomon_MergePartials(ordered, ordered)) == 4);
+  CHECK(Gnomon_FinishPartial(Gnomon_MergePartials(binned, binned)) == 6);
+  CHECK(Gnomon_MergePartials(ordered, binned).failure == SUN_ERR_ARG_INCOMPATIBLE);
+  const GnomonPartial spoilt =
+      Gnomon_MergePartials(binned, (GnomonPartial){.failure = SUN_ERR_MEM_FAIL});
+  CHECK(spoilt.failure == SUN_ERR_MEM_FAIL && isnan(Gnomon_FinishPartial(spoilt)));
+}

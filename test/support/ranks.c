@@ -1,0 +1,14 @@
+#include "support/ranks.h"
+
+#include <stdlib.h>
+
+static void stop_mpi(void) { (void)MPI_Finalize(); }
+
+int start_mpi(void) {
+  int started = 0;
+  int rank = 0;
+  CHECK_OK(MPI_Initialized(&started));
+  if (!started) CHECK(MPI_Init(NULL, NULL) == MPI_SUCCESS && atexit(stop_mpi) == 0);
+  CHECK_OK(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
+  return rank;
+}
