@@ -32,7 +32,7 @@ conda_install() {
 apt_install() {
   local package missing=() as_root=()
   have apt-get || die "there is no micromamba, mamba, conda or apt-get to install $* with." \
-    "See \"Building\" in README.md."
+    "See docs/installing.md."
   for package; do
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")

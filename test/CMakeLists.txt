@@ -3,7 +3,7 @@ add_subdirectory(emulator)
 # Suites that run on every executor, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
   bad_operands.c binned_sums.c deferral.c edge_values.c foreign_helpers.c life_cycle.c
-  memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c scatter.c
+  manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c scatter.c
   solvers.c threads.c transfers.c)
 set(suites_cuda every_kernel.c same_bits.c streams.c)
 set(suites_emulator
@@ -93,6 +93,7 @@ if(GNOMON_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
 add_subdirectory(package)
+add_labelled_test(package docs host "${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.sh" "${PROJECT_SOURCE_DIR}")
 
 if(GNOMON_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)

@@ -37,7 +37,7 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
         with:
           environment-name: cuda
-          create-args: cuda-nvcc-impl=13.0 cuda-cudart-dev cuda-version=13.0
+          create-args: cuda-nvcc-impl=13.0 cuda-cudart-dev cuda-cccl cuda-nvtx-dev cuda-version=13.0
           init-shell: none
 
       - run: .ci/run

@@ -1,0 +1,75 @@
+// The manual's code. test/docs/check_docs.sh makes sure that it is this.
+#include <cvode/cvode.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
+
+#include "support/decay.h"
+#include "support/vectors.h"
+
+static const sunindextype n = 100;
+
+TEST(deferral_and_its_rule) {
+  N_Vector y = N_VNew_Cuda(n, sunctx);
+  Gnomon_SetDeferred(y, SUNTRUE);
+
+  N_Vector clone = fill_ramp(N_VClone(y), 1, 0);
+  const uint64_t launches = counter_of(y, GNOMON_COUNTER_LAUNCHES);
+  {
+    N_VScale(2, clone, clone);
+    sunrealtype* values = N_VGetDeviceArrayPointer(clone);  // puts the scaling on the stream
+    CHECK(values && counter_of(y, GNOMON_COUNTER_LAUNCHES) == launches + 1);
+  }
+  {
+    sunrealtype* values = N_VGetDeviceArrayPointer(clone);
+    N_VScale(2, clone, clone);  // still in the queue: a kernel on `values` would run too soon
+    CHECK(values && counter_of(y, GNOMON_COUNTER_LAUNCHES) == launches + 1);
+  }
+  DESTROY(y, clone);
+}
+
+static int solve(void* cvode, N_Vector y, sunrealtype end) {
+  sunrealtype t = 0;
+  const int flag = CVode(cvode, end, y, &t, CV_NORMAL);
+  if (flag < 0 || Gnomon_GetFailure(y) != SUN_SUCCESS) return -1;  // y cannot be trusted
+  return 0;
+}
+
+TEST(a_solver_for_each_box) {
+  cudaStream_t stream = on_gpu() ? new_stream() : NULL;
+  SUNMemoryHelper pool = Gnomon_NewPoolHelper(SIZE_MAX, sunctx);   // once; threads may share it
+  N_Vector y = N_VNewWithMemHelp_Cuda(n, SUNFALSE, pool, sunctx);  // for each box
+  Gnomon_SetStream(y, stream);
+
+  N_Vector minus_k = N_VClone(y);
+  start_decay(y, minus_k);
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+  void* cvode = CVodeCreate(CV_BDF, sunctx);
+  CHECK(CVodeInit(cvode, decay, 0, y) == 0 &&
+        run_cvode(cvode, y, minus_k, gmres, NULL, (Real)0.01) == 0);
+  CHECK_OK(solve(cvode, y, (Real)0.02));
+  CVodeFree(&cvode);
+  DESTROY(y, minus_k);
+  CHECK(SUNLinSolFree(gmres) == 0 && SUNMemoryHelper_Destroy(pool) == 0);
+  if (stream) CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(a_policy_binned_sums_and_a_request) {
+  cudaStream_t stream = NULL;
+  N_Vector y = new_ramp(n, 3, 0);
+  N_Vector weights = new_ramp(n, 2, 0);
+
+  SUNCudaExecPolicy* policy =
+      Gnomon_NewReductionPolicy(GNOMON_BLOCK_RAKING, GNOMON_GRID_ORDERED, 128, 0, stream, sunctx);
+  N_VSetKernelExecPolicy_Cuda(y, NULL, policy);  // NULL is the default, on stream 0
+  Gnomon_FreePolicy(policy);
+
+  Gnomon_SetSums(y, GNOMON_SUMS_BINNED);  // before the solver clones y
+
+  GnomonRequest request = NULL;
+  Gnomon_BeginReduction(GNOMON_WRMS_NORM, y, weights, NULL, &request);
+  N_VScale(2, y, y);  // any other work; the norm is that of y before it
+  sunrealtype norm = 0;
+  Gnomon_WaitRequest(&request, &norm);
+
+  CHECK(norm == 6 && holds_ramp(y, 6, 0));
+  DESTROY(y, weights);
+}
