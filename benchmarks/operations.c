@@ -65,7 +65,7 @@ static Outcome outcome_of_serial(const Case* c, const Data* data) {
   return outcome;
 }
 
-static void check(Entry* entry, const char* name, const Outcome* expected) {
+static bool is_right(Entry* entry, const char* name, const Outcome* expected) {
   const size_t length = entry->data->length;
   const size_t probes = entry->c->outputs * PROBES;
   const N_Vector* z = entry->data->operands.z;
@@ -78,10 +78,12 @@ static void check(Entry* entry, const char* name, const Outcome* expected) {
     const double value = k < probes ? peek(array_of(z[k / PROBES]), probe_index(k % PROBES, length))
                                     : entry->operands.results[k - probes];
     const double wanted = expected->values[k];
-    if (!is_close(value, wanted, k < probes ? 1 : length))
-      die("%s is wrong in %s at length %zu: %.17g, not %.17g", name, entry->c->name, length, value,
-          wanted);
+    if (is_close(value, wanted, k < probes ? 1 : length)) continue;
+    (void)fprintf(stderr, "%s is wrong in %s at length %zu: %.17g, not %.17g\n", name,
+                  entry->c->name, length, value, wanted);
+    return false;
   }
+  return true;
 }
 
 typedef struct {
@@ -135,7 +137,10 @@ static void time_row(const Field* field, const Case* c, Data* data) {
                         .bytes = bytes * (double)(is_limit ? peer->passes : c->passes),
                         .sample = sample,
                         .state = &entries[t]};
-    if (!is_limit) check(&entries[t], trials[t].contender, &expected);
+    trials[t].is_wrong = !is_limit && !is_right(&entries[t], trials[t].contender, &expected);
+    // A peer's fault must not cost the rest of the run.
+    if (trials[t].is_wrong && !peer && entries[t].contender->library == &gnomon)
+      die("Gnomon's result is wrong");
   }
   race(trials, count, field->options.pace);
   MUST(Gnomon_GetFailure(data->founder));

@@ -1,6 +1,7 @@
 // Timing contenders side by side.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { MAX_TRIALS = 48, MAX_ROUNDS = 101 };
@@ -16,6 +17,7 @@ typedef struct {
   // Does the work `repeats` times, and returns the seconds that took, without any preparation.
   double (*sample)(void* state, size_t repeats);
   void* state;
+  bool is_wrong;  // so its time is not reported
 
   // Seconds for the work once: the median and the quartiles.
   double median, low, high;

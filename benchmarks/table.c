@@ -41,6 +41,10 @@ static void print_time(const Trial* trial) {
   double time = trial->median * 1e9;
   size_t unit = 0;
   for (; time >= 999.5 && unit + 1 < COUNT_OF(units); unit++) time /= 1000;
+  if (trial->is_wrong) {
+    printf(" **wrong** |");
+    return;
+  }
   printf(" %.3g %s ±%.0f%% |", time, units[unit], 50 * (trial->high - trial->low) / trial->median);
 }
 
@@ -53,7 +57,7 @@ void add_row(size_t length, double data_bytes, const Trial* trials, size_t count
   for (size_t t = 0; t < count; t++) {
     const Trial* trial = &trials[t];
     print_time(trial);
-    if (csv)
+    if (csv && !trial->is_wrong)
       (void)fprintf(csv, "%s,%s,%zu,%s,%.4e,%.4e,%.4e,%.0f,%s\n", on_gpu ? "gpu" : "cpu", table,
                     length, trial->contender, trial->median, trial->low, trial->high, trial->bytes,
                     in_cache);

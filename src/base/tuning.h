@@ -50,15 +50,23 @@ enum {
   // Starting and ending a team took 1 to 3 microseconds on a Zen 4, the time of a few tiles.
   GN_HOST_TILES_PER_THREAD = 4,
 
+  // With this many arrays even a few tiles outgrow one core's cache, so half as many will do.
+  GN_HOST_MANY_ARRAYS = 16,
+
   // Arrays this long come from beyond the core's caches. The hardware does not fetch ahead on one
   // while the steps are busy with others, so a sweep of several steps does.
   GN_HOST_STREAMING_BYTES = 1048576,
+
+  // So does a lone reduction, once all its sweep's arrays together outgrow a last-level cache.
+  // Below
+  // that it was up to twice as fast on a Zen 4 without.
+  GN_HOST_UNCACHED_BYTES = 16777216,
 
   // How much of each array such a sweep takes at a time: short enough to keep memory busy. It must
   // divide a row of 4096 bytes.
   GN_HOST_STRIP_BYTES = 1024,
 
-  // A lone step runs on this many tiles at a stretch: long enough for the hardware to fetch ahead,
-  // and short enough that a sweep backwards finds its first stretch in the last-level cache.
+  // A sweep backwards still goes forwards over this many tiles at a stretch: long enough for the
+  // hardware to fetch ahead, and short enough to find its first stretch in the last-level cache.
   GN_HOST_STRETCH_TILES = 64,
 };

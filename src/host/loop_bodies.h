@@ -133,8 +133,15 @@ GN_INLINE void join_lanes_with(GnReduceOp op, GnReal* lanes, size_t used, bool s
   const size_t width = threads * GN_LANES;
   _Alignas(64) GnReal room[GN_HOST_ROW];
   fill_identity(op, lanes + used, width - used);
+  const GnReal* pairs = join_pairwise(op, lanes, width, 2 * threads, room);
+  // Joining the identity changes only a sum, and only if it is -0.
+  if (start && !gn_reduce_is_sum(op)) {
+    (void)join_pairwise(op, pairs, 2 * threads, threads, partials);
+    return;
+  }
   if (start) fill_identity(op, partials, threads);
-  join_each(op, partials, join_pairwise(op, lanes, width, threads, room), threads);
+  join_each(op, partials,
+            join_pairwise(op, pairs, 2 * threads, threads, room + width - 2 * threads), threads);
 }
 
 GN_TARGET static void join_lanes(GnReduceOp op, GnReal* lanes, size_t used, bool start,

@@ -12,6 +12,7 @@ typedef struct {
   const GnHostLoops* loops;
   bool follows_tree;  // it has a reduction that is not binned
   size_t blocks;      // that the tiles are dealt to: the tree's virtual blocks, or else one each
+  size_t arrays;      // of all parts
   bool backwards;
   size_t first_result;
   GnReal (*partials)[GN_MAX_VIRTUAL_BLOCKS];  // a row for each result, from the first
@@ -19,16 +20,10 @@ typedef struct {
   pthread_mutex_t* totals_lock;
 } Job;
 
-static size_t nth(const Job* job, size_t k, size_t count) {
-  return job->backwards ? count - 1 - k : k;
-}
+static bool is_long(size_t length) { return length >= GN_HOST_STREAMING_BYTES / sizeof(GnReal); }
 
-// Where the next block begins, or beyond the vector.
-static size_t after(const Job* job, size_t start) {
-  return job->backwards ? start - GN_HOST_TILE : start + GN_HOST_TILE;
-}
-
-static void reduce_block(const Job* job, const GnPart* part, size_t block) {
+static void reduce_block(const Job* job, const GnVisit* visit, size_t block) {
+  const GnPart* part = visit->part;
   const GnSweep* sweep = job->sweep;
   const size_t stride = job->blocks * GN_HOST_TILE;
   const size_t start = block * GN_HOST_TILE;
@@ -36,8 +31,8 @@ static void reduce_block(const Job* job, const GnPart* part, size_t block) {
   GnRunning running[GN_RESULTS_PER_SWEEP];
   _Alignas(64) GnReal partials[GN_RESULTS_PER_SWEEP][GN_DEFAULT_THREADS];
   for (size_t first = start; first < sweep->length; first += stride) {
-    const size_t next = first + stride < sweep->length ? first + stride : after(job, start);
-    gn_visit_tile(sweep, job->loops, part, first, next, running);
+    const size_t next = first + stride < sweep->length ? first + stride : start + GN_HOST_TILE;
+    gn_visit_tile(visit, first, next, running);
     for (size_t j = 0; j < part->result_count; j++)
       job->loops->join_lanes(sweep->reduction->op, running[j].lanes,
                              gn_min_size(GN_HOST_ROW, sweep->length - first), first == start,
@@ -49,14 +44,15 @@ static void reduce_block(const Job* job, const GnPart* part, size_t block) {
 }
 
 // For steps alone, or with binned sums.
-static void visit_tiles(const Job* job, const GnPart* part, size_t first_tile, size_t tiles) {
+static void visit_tiles(const Job* job, const GnVisit* visit, size_t first_tile, size_t tiles) {
+  const GnPart* part = visit->part;
   GnRunning running[GN_RESULTS_PER_SWEEP];
   GnBins bins[GN_RESULTS_PER_SWEEP];
   memset(bins, 0, part->result_count * sizeof *bins);
-  for (size_t k = 0; k < tiles; k++) {
-    const size_t first = (first_tile + nth(job, k, tiles)) * GN_HOST_TILE;
+  for (size_t tile = first_tile; tile < first_tile + tiles; tile++) {
+    const size_t first = tile * GN_HOST_TILE;
     for (size_t j = 0; j < part->result_count; j++) running[j].tally = (GnTally){0};
-    gn_visit_tile(job->sweep, job->loops, part, first, after(job, first), running);
+    gn_visit_tile(visit, first, first + GN_HOST_TILE, running);
     for (size_t j = 0; j < part->result_count; j++) {
       const GnBins of_tile = gn_bins_of(&running[j].tally);
       bins[j] = gn_merge_bins(&bins[j], &of_tile);
@@ -70,32 +66,38 @@ static void visit_tiles(const Job* job, const GnPart* part, size_t first_tile, s
   }
 }
 
-// A lone step needs no strips, and the hardware fetches ahead for it.
-static void stretch_step(const Job* job, const GnStep* step, size_t first_tile, size_t tiles) {
-  const size_t stretch = (size_t)GN_HOST_STRETCH_TILES * GN_HOST_TILE;
-  const size_t end = gn_min_size((first_tile + tiles) * GN_HOST_TILE, job->sweep->length);
-  const size_t count = gn_divide_up(tiles, GN_HOST_STRETCH_TILES);
-  for (size_t k = 0; k < count; k++) {
-    const size_t at = first_tile * GN_HOST_TILE + nth(job, k, count) * stretch;
-    job->loops->map(step, at, gn_min_size(stretch, end - at));
+static void visit_stretch(const Job* job, const GnPart* part, size_t first, size_t count) {
+  const GnSweep* sweep = job->sweep;
+  const bool streamed =
+      part->step_count + part->result_count > 1
+          ? is_long(sweep->length)
+          : job->arrays * sweep->length >= GN_HOST_UNCACHED_BYTES / sizeof(GnReal);
+  const GnVisit visit = {sweep, job->loops, part, streamed};
+  if (job->follows_tree) {
+    for (size_t block = first; block < first + count; block++) reduce_block(job, &visit, block);
+  } else if (!sweep->reduction && part->step_count == 1) {  // which needs no strips
+    const size_t at = first * GN_HOST_TILE;
+    job->loops->map(part->steps, at, gn_min_size(count * GN_HOST_TILE, sweep->length - at));
+  } else {
+    visit_tiles(job, &visit, first, count);
   }
 }
 
 static void visit_share(const Job* job, size_t first, size_t count) {
-  const GnSweep* sweep = job->sweep;
-  for (const GnPart* part = sweep->parts; part < sweep->parts + sweep->part_count; part++) {
-    if (job->follows_tree)
-      for (size_t k = 0; k < count; k++) reduce_block(job, part, first + nth(job, k, count));
-    else if (!sweep->reduction && part->step_count == 1)
-      stretch_step(job, part->steps, first, count);
-    else
-      visit_tiles(job, part, first, count);
+  const size_t stretches = gn_divide_up(count, GN_HOST_STRETCH_TILES);
+  for (size_t p = 0; p < job->sweep->part_count; p++) {
+    for (size_t k = 0; k < stretches; k++) {
+      const size_t skipped = (job->backwards ? stretches - 1 - k : k) * GN_HOST_STRETCH_TILES;
+      visit_stretch(job, &job->sweep->parts[p], first + skipped,
+                    gn_min_size(GN_HOST_STRETCH_TILES, count - skipped));
+    }
   }
 }
 
 static int team_for(const Job* job) {
-  if (gn_is_short(job->sweep->length)) return 1;
-  return (int)gn_min_size(job->blocks / GN_HOST_TILES_PER_THREAD, (size_t)omp_get_max_threads());
+  const size_t wanted =
+      job->blocks * (job->arrays < GN_HOST_MANY_ARRAYS ? 1 : 2) / GN_HOST_TILES_PER_THREAD;
+  return wanted < 2 ? 1 : (int)gn_min_size(wanted, (size_t)omp_get_max_threads());
 }
 
 static void visit_blocks(const Job* job) {
@@ -117,7 +119,7 @@ static void visit_blocks(const Job* job) {
 // The order of blocks has no effect on any result.
 static bool turn_round(size_t length) {
   static _Thread_local bool backwards;
-  if (!gn_is_streamed(length)) return false;
+  if (!is_long(length)) return false;
   backwards = !backwards;
   return backwards;
 }
@@ -126,6 +128,8 @@ void gn_sweep(const GnSweep* sweep, GnTotal* totals) {
   const bool follows_tree = sweep->reduction && !sweep->reduction->binned;
   const GnPart* last = &sweep->parts[sweep->part_count - 1];
   const size_t end = last->first_result + last->result_count;
+  size_t arrays = 0;
+  for (const GnPart* part = sweep->parts; part <= last; part++) arrays += part->array_count;
   GnReal partials[GN_RESULTS_PER_SWEEP][GN_MAX_VIRTUAL_BLOCKS];
   pthread_mutex_t totals_lock = PTHREAD_MUTEX_INITIALIZER;
   const Job job = {.sweep = sweep,
@@ -133,6 +137,7 @@ void gn_sweep(const GnSweep* sweep, GnTotal* totals) {
                    .follows_tree = follows_tree,
                    .blocks = follows_tree ? gn_virtual_blocks(sweep->length, GN_DEFAULT_THREADS)
                                           : gn_divide_up(sweep->length, GN_HOST_TILE),
+                   .arrays = arrays,
                    .backwards = turn_round(sweep->length),
                    .first_result = sweep->parts->first_result,
                    .partials = partials,

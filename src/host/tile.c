@@ -9,11 +9,13 @@ static void fetch_strip(const GnPart* part, size_t first, size_t stage, size_t s
     for (size_t i = 0; i < STRIP; i += LINE) __builtin_prefetch(part->arrays[a] + first + i, 0, 2);
 }
 
-void gn_visit_tile(const GnSweep* sweep, const GnHostLoops* loops, const GnPart* part, size_t first,
-                   size_t next, GnRunning* running) {
+void gn_visit_tile(const GnVisit* visit, size_t first, size_t next, GnRunning* running) {
+  const GnSweep* sweep = visit->sweep;
+  const GnHostLoops* loops = visit->loops;
+  const GnPart* part = visit->part;
   const GnReduction* reduction = sweep->reduction;
   const size_t length = gn_min_size(GN_HOST_TILE, sweep->length - first);
-  const bool streamed = gn_is_streamed(sweep->length);
+  const bool streamed = visit->streamed;
   const size_t strip = streamed ? STRIP : GN_HOST_ROW;
   // In the cache it pays to take all rows of a lane at once, after the steps.
   const bool by_lanes = !streamed && reduction && !reduction->binned;

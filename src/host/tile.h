@@ -10,10 +10,12 @@ typedef union {
   GnTally tally;                           // of a binned sum; the visit adds to it
 } GnRunning;
 
-static inline bool gn_is_streamed(size_t length) {
-  return length >= GN_HOST_STREAMING_BYTES / sizeof(GnReal);
-}
+typedef struct {
+  const GnSweep* sweep;
+  const GnHostLoops* loops;
+  const GnPart* part;
+  bool streamed;  // its arrays are fetched ahead
+} GnVisit;
 
 // The tile begins at `first`. `next` is where this thread's next one does, or beyond the vector.
-void gn_visit_tile(const GnSweep* sweep, const GnHostLoops* loops, const GnPart* part, size_t first,
-                   size_t next, GnRunning* running);
+void gn_visit_tile(const GnVisit* visit, size_t first, size_t next, GnRunning* running);

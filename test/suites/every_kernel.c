@@ -41,3 +41,16 @@ TEST(batches_of_results) {
   for (GnomonSums sums = 0; sums <= GNOMON_SUMS_BINNED; sums++)
     check_all(DOT_PROD_MULTI, 16 * TILE + 1, 2, 8, sums, false);
 }
+
+TEST(scatter_add) {
+  enum { COUNT = 16384 };
+  N_Vector zeros = new_ramp(sizeof(sunindextype) > sizeof(Real) ? 2 * COUNT : COUNT, 0, 0);
+  N_Vector ones = new_ramp(COUNT, 1, 0);
+  N_Vector z = new_ramp(1, 0, 0);
+  const void* index = N_VGetDeviceArrayPointer(zeros);
+  for (GnomonScatter strategy = GNOMON_SCATTER_ATOMIC; strategy <= GNOMON_SCATTER_COPIES;
+       strategy++)
+    CHECK_OK(Gnomon_ScatterAdd(COUNT, index, N_VGetDeviceArrayPointer(ones), z, strategy));
+  CHECK(holds_ramp(z, 2 * COUNT, 0));
+  DESTROY(zeros, ones, z);
+}
