@@ -65,38 +65,39 @@ static void check(Entry* entry, const char* name, const Real* expected) {
   }
 }
 
-static void time_row(const Pattern* pattern, size_t count, Pace pace) {
-  Data data = {.length = count};
-  if (!has_room_for(3.0 * (double)(count * sizeof(Real))) || !grow_data(&data, 1, 0)) {
-    skip_row(count, "not enough memory");
+static void time_row(const Pattern* pattern, size_t length, Pace pace) {
+  Data data = {.length = length};
+  if (!has_room_for(3.0 * (double)(length * sizeof(Real))) || !grow_data(&data, 1, 0)) {
+    skip_row(length, "not enough memory");
     return;
   }
-  const size_t length = count / pattern->entries_per_element + 1;
-  sunindextype* index = new_indices(pattern, count, length);
+  const size_t elements = length / pattern->entries_per_element + 1;
+  sunindextype* index = new_indices(pattern, length, elements);
   void* on_device = NULL;
-  if (on_gpu) MUST(cudaMalloc(&on_device, count * sizeof *index));
-  if (on_gpu) MUST(cudaMemcpy(on_device, index, count * sizeof *index, cudaMemcpyDefault));
-  Real* expected = calloc(length, sizeof *expected);
-  N_Vector z = N_VNew_Cuda((sunindextype)length, sunctx);
+  if (on_gpu) MUST(cudaMalloc(&on_device, length * sizeof *index));
+  if (on_gpu) MUST(cudaMemcpy(on_device, index, length * sizeof *index, cudaMemcpyDefault));
+  Real* expected = calloc(elements, sizeof *expected);
+  N_Vector z = N_VNew_Cuda((sunindextype)elements, sunctx);
   if (!expected || !z) die("no memory for the result");
-  add_in_a_loop(count, index, N_VGetArrayPointer(data.operands.x[0]), expected);
+  add_in_a_loop(length, index, N_VGetArrayPointer(data.operands.x[0]), expected);
 
   const char* names[] = {"atomic", "copies", "loop"};
   const GnomonScatter strategies[] = {GNOMON_SCATTER_ATOMIC, GNOMON_SCATTER_COPIES,
                                       GNOMON_SCATTER_DEFAULT};
-  const double bytes = (double)(count * (sizeof(Real) + sizeof *index) + 2 * length * sizeof(Real));
-  const size_t contenders = on_gpu ? 2 : 3;
+  const double bytes =
+      (double)(length * (sizeof(Real) + sizeof *index) + 2 * elements * sizeof(Real));
+  const size_t count = on_gpu ? 2 : 3;
   Entry entries[3];
   Trial trials[3];
-  for (size_t t = 0; t < contenders; t++) {
+  for (size_t t = 0; t < count; t++) {
     entries[t] =
-        (Entry){count, on_gpu ? on_device : index, array_of(data.operands.x[0]), z, strategies[t]};
+        (Entry){length, on_gpu ? on_device : index, array_of(data.operands.x[0]), z, strategies[t]};
     trials[t] =
         (Trial){.contender = names[t], .bytes = bytes, .sample = sample, .state = &entries[t]};
     check(&entries[t], names[t], expected);
   }
-  race(trials, contenders, pace);
-  add_row(count, bytes, trials, contenders);
+  race(trials, count, pace);
+  add_row(length, bytes, trials, count);
 
   N_VDestroy(z);
   free(expected);

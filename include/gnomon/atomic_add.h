@@ -4,6 +4,7 @@
 #define GNOMON_ATOMIC_ADD_H
 
 #include <cuda_runtime.h>
+#include <stdbool.h>
 #include <sundials/sundials_types.h>
 
 #ifdef __CUDACC__
@@ -21,7 +22,7 @@ static inline GNOMON_CPU_AND_GPU void Gnomon_AtomicAdd(sunrealtype* target, sunr
   sunrealtype sum;
   __atomic_load(target, &seen, __ATOMIC_RELAXED);
   do sum = seen + value;
-  while (!__atomic_compare_exchange(target, &seen, &sum, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  while (!__atomic_compare_exchange(target, &seen, &sum, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
 #elif __CUDA_ARCH__ < 600 && defined(SUNDIALS_DOUBLE_PRECISION)
   /* Cards before compute capability 6.0 have no such instruction for doubles. */
   unsigned long long* const bits = (unsigned long long*)target;

@@ -132,6 +132,7 @@ typedef enum GnomonCounter {
   GNOMON_COUNTER_BYTES_SAVED = 4  /* what they would have moved besides, without deferral */
 } GnomonCounter;
 
+/* It neither flushes nor waits. */
 GNOMON_EXPORT SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value);
 
 /* ---- Memory ---- */

@@ -64,14 +64,18 @@ GNOMON_EXPORT N_Vector N_VMakeManaged_Cuda(sunindextype length, sunrealtype* man
 GNOMON_EXPORT N_Vector N_VClone_Cuda(N_Vector w);
 /* The same without arrays: usable once it is given a pointer. */
 GNOMON_EXPORT N_Vector N_VCloneEmpty_Cuda(N_Vector w);
+/* Runs any deferred work, and frees what the vector allocated. NULL is allowed. */
 GNOMON_EXPORT void N_VDestroy_Cuda(N_Vector v);
 
 /* ---- Properties and data ---- */
 
+/* SUNDIALS_NVEC_CUDA, on either executor. */
 GNOMON_EXPORT N_Vector_ID N_VGetVectorID_Cuda(N_Vector v);
+/* 0 after an error. */
 GNOMON_EXPORT sunindextype N_VGetLength_Cuda(N_Vector v);
 /* The length, and 2. */
 GNOMON_EXPORT void N_VSpace_Cuda(N_Vector v, sunindextype* reals, sunindextype* integers);
+/* Whether v, or its origin, was constructed as managed. */
 GNOMON_EXPORT sunbooleantype N_VIsManagedMemory_Cuda(N_Vector v);
 
 /* NULL if there is no such array. Neither copies nor waits, but both flush deferred operations. */

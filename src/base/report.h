@@ -35,8 +35,8 @@ void gn_clear_last_error(SUNContext sunctx);
 // NULL.
 static inline SUNErrCode gn_check_request(SUNContext sunctx, const char* function, bool exists,
                                           const void* output, GnReal* results) {
-  if (exists && output) return SUN_SUCCESS;
-  if (!exists && results) *results = (GnReal)NAN;
+  if (exists && output != NULL) return SUN_SUCCESS;
+  if (!exists && results != NULL) *results = (GnReal)NAN;
   gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT, "%s",
             exists ? "the output is NULL" : "the request is NULL: it has ended, or never began");
   return SUN_ERR_ARG_CORRUPT;

@@ -130,7 +130,6 @@ static void receive(GnTeam* team, GnMessage* message, bool wait) {
                                    : MPI_Test(&message->sent, &done, MPI_STATUS_IGNORE));
   if (done || !fine) close_message(team, message, fine);
 }
-// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 void gn_team_post(GnTeam* team, GnMessage* message) {
   message->stage = GN_MESSAGE_HELD;
@@ -154,6 +153,8 @@ void gn_team_wait(GnTeam* team, GnMessage* message) {
 }
 
 void gn_team_send_all(GnTeam* team) { send_held(team, NULL, true); }
+
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 bool gn_team_add_up(GnTeam* team, int64_t* numbers, int count) {
   gn_team_send_all(team);

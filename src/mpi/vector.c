@@ -28,8 +28,10 @@ static bool all_succeeded(GnTeam* team, const char* function, bool succeeded,
 }
 
 static void free_shell(N_Vector v) {
-  if (v) free(v->content);
-  N_VFreeEmpty(v);
+  if (!v) return;
+  free(v->content);
+  free(v->ops);
+  free(v);
 }
 
 static void destroy(N_Vector v) {

@@ -126,7 +126,7 @@ SUNErrCode gn_reduce(const char* function, const GnQuery* query, GnReal* results
   GnReduction reduction;
   gn_routine_begin(&routine);
   clear(&reduction, query);
-  routine.holds = query->count <= GN_MAX_RESULTS;
+  routine.holds = query->count >= 1 && query->count <= GN_MAX_RESULTS;
   for (size_t j = 0; j < query->count && routine.holds; j++)
     add_result(query, j, &reduction, visit_in_routine, &routine);
 

@@ -57,7 +57,7 @@ GN_INLINE bool gn_steps_next_pass(GnSteps* steps) {
   if (steps->way == GN_STEPS_ROUTINE) {
     GnRoutine* routine = &steps->routine;
     GnStatus status = gn_ok();
-    if (routine->holds) {
+    if (routine->holds && routine->route.family) {
       const GnRun run = {routine->length, steps->count, steps->pending};
       status = gn_routine_enter(routine);
       if (!gn_failed(status)) status = gn_submit_run(&routine->route, &run);

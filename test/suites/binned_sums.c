@@ -17,7 +17,8 @@ enum {
 static Real power(int exponent) { return (Real)ldexp(1, exponent); }
 
 static Real random_between(int low, int high) {
-  return (Real)ldexp((double)random_value(), low + (int)random_below((size_t)(high - low + 1)));
+  return (Real)ldexp((double)random_value(),
+                     low + (int)(random_bits() % (unsigned)(high - low + 1)));
 }
 
 static Pool* binned(Pool* pool) {
@@ -43,10 +44,10 @@ static void check_bound(Real* terms, size_t count) {
   long double largest = 0;
   for (size_t i = 0; i < count; i++) {
     add_exactly(&error, terms[i]);
-    largest = fmaxl(largest, fabsl(terms[i]));
+    largest = fmaxl(largest, fabsl((long double)terms[i]));
   }
   add_exactly(&error, -sum);
-  const long double half_ulp = sum == 0 ? 0 : scalbnl(1, ilogbl(sum) - DIGITS);
+  const long double half_ulp = sum == 0 ? 0 : scalbnl(1, ilogbl((long double)sum) - DIGITS);
   CHECK(magnitude_of(error) <= (long double)count * scalbnl(largest, -80) + half_ulp);
 }
 

@@ -16,11 +16,11 @@ static void check_all(Operation first, size_t length, size_t count, size_t polic
     N_VAbs(host->vectors[0], host->vectors[0]);  // something to fuse with
     N_VAbs(pool->vectors[0], pool->vectors[0]);
     const Call call = plan_call(operation, count, 4, AT_RANDOM);
-    Real results[MAX_OPERANDS];
+    Real tested[MAX_OPERANDS];
     Real on_host[MAX_OPERANDS + 1];
-    CHECK_OK(perform(&call, pool->vectors, results));
+    CHECK_OK(perform(&call, pool->vectors, tested));
     host->policy = pool->policy;
-    check_both_against_oracle(&call, host, results, on_host);
+    check_both_against_oracle(&call, host, tested, on_host);
     check_same_values(pool, host);
   }
   free_pool(pool);

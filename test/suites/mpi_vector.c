@@ -100,17 +100,17 @@ static void check_operation(Operation operation, size_t count, GnomonSums sums) 
   const Call call = plan_call(operation, count, 2, AT_RANDOM);
   const bool is_local = operation == WSQR_SUM || operation == WSQR_SUM_MASK;
   const int before = collectives;
-  Real results[MAX_OPERANDS];
+  Real tested[MAX_OPERANDS];
   Real expected[MAX_OPERANDS + 1];
-  CHECK_OK(perform(&call, s.v, results));
+  CHECK_OK(perform(&call, s.v, tested));
   CHECK(collectives - before == (call.results > 0 && !is_local));
   if (is_local)
-    CHECK_OK(MPI_Allreduce(MPI_IN_PLACE, results, 1, sizeof(Real) == 8 ? MPI_DOUBLE : MPI_FLOAT,
+    CHECK_OK(MPI_Allreduce(MPI_IN_PLACE, tested, 1, sizeof(Real) == 8 ? MPI_DOUBLE : MPI_FLOAT,
                            MPI_SUM, MPI_COMM_WORLD));
 
-  check_both_against_oracle(&call, s.whole, results, expected);
+  check_both_against_oracle(&call, s.whole, tested, expected);
   for (size_t j = 0; j < call.results && sums == GNOMON_SUMS_BINNED && !is_local; j++)
-    CHECK(results[j] == expected[j]);
+    CHECK(tested[j] == expected[j]);
   for (size_t k = 0; k < VECTORS; k++)
     check_piece(&s, s.v[k], N_VGetArrayPointer(s.whole->vectors[k]));
   gather(&s);

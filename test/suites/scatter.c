@@ -164,11 +164,14 @@ static void* assemble_on_cpu(void* target) {
 TEST(the_inline_add_serves_kernels_and_threads) {
   N_Vector z = new_ramp(TARGETS, 0, 0);
   Real* target = N_VGetDeviceArrayPointer(z);
-  pthread_t threads[THREADS];
-  if (on_gpu()) CHECK_OK(assemble_on_gpu(target, TARGETS, TARGETS * EACH));
-  for (size_t t = 0; t < THREADS && !on_gpu(); t++)
-    CHECK_OK(pthread_create(&threads[t], NULL, assemble_on_cpu, target));
-  for (size_t t = 0; t < THREADS && !on_gpu(); t++) CHECK_OK(pthread_join(threads[t], NULL));
+  if (on_gpu()) {
+    CHECK_OK(assemble_on_gpu(target, TARGETS, TARGETS * EACH));
+  } else {
+    pthread_t threads[THREADS];
+    for (size_t t = 0; t < THREADS; t++)
+      CHECK_OK(pthread_create(&threads[t], NULL, assemble_on_cpu, target));
+    for (size_t t = 0; t < THREADS; t++) CHECK_OK(pthread_join(threads[t], NULL));
+  }
   CHECK(holds_ramp(z, EACH, 0));
   DESTROY(z);
 }

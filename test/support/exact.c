@@ -6,7 +6,7 @@ enum { DIGIT_BITS = 16, BASE = 1 << DIGIT_BITS, LEAST_EXPONENT = -1088 };
 
 void add_exactly(Exact* sum, Real term) {
   CHECK(isfinite(term));
-  long double rest = term;
+  long double rest = (long double)term;
   while (rest != 0) {
     const int place = (ilogbl(rest) - LEAST_EXPONENT) / DIGIT_BITS;
     const long double digit = truncl(scalbnl(rest, -LEAST_EXPONENT - place * DIGIT_BITS));
