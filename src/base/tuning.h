@@ -62,6 +62,10 @@ enum {
   // that it was up to twice as fast on a Zen 4 without.
   GN_HOST_UNCACHED_BYTES = 16777216,
 
+  // With arrays this large together, little of a lone step's output would be left in any cache for
+  // the next operation, so it is stored past them.
+  GN_HOST_PAST_CACHE_BYTES = 60000000,
+
   // How much of each array such a sweep takes at a time: short enough to keep memory busy. It must
   // divide a row of 4096 bytes.
   GN_HOST_STRIP_BYTES = 1024,

@@ -77,7 +77,7 @@ static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launc
 // ---- Steps
 
 // Queues as many steps of the run as fit, and returns how many that is.
-static size_t add_steps(GnQueue* queue, const GnRoute* route, const GnRun* run) {
+GN_INLINE size_t add_steps(GnQueue* queue, const GnRoute* route, const GnRun* run) {
   const GnRun added = {run->length, gn_program_add_steps(&queue->program, run, route->given),
                        run->steps};
   queue->runs += added.count > 0;
@@ -86,7 +86,8 @@ static size_t add_steps(GnQueue* queue, const GnRoute* route, const GnRun* run) 
 }
 
 // For steps that could not join the program, or that must not be left in it.
-static GnStatus start_again(GnQueue* queue, const GnRoute* route, const GnRun* rest) {
+__attribute__((noinline)) static GnStatus start_again(GnQueue* queue, const GnRoute* route,
+                                                      const GnRun* rest) {
   GnFamily* family = route->family;
   const GnStatus status = flush(family, queue);
   if (gn_failed(status) || rest->count == 0) return status;

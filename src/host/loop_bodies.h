@@ -1,26 +1,62 @@
 // The loops behind GnHostLoops. The including file defines GN_TARGET, the attribute that names its
-// instruction set, and gets GN_LOOPS, which initialises a GnHostLoops.
+// instruction set, and may define GN_STREAM_LINE(to, from), a non-temporal
+// copy of 64 aligned bytes. It gets GN_LOOPS, which initialises a GnHostLoops.
 #pragma once
 
 #include "host/loops.h"
 
 // ---- Element-wise. Arrays are the same or apart, so iterations are independent.
 
-GN_INLINE void map_with(GnMapOp op, const GnStep* step, size_t first, size_t count) {
-  const GnStep s = *step;  // a copy, which no store can alias
+GN_INLINE GnReal read_if(bool wanted, const GnReal* array, size_t i) {
+  return wanted ? array[i] : 0;
+}
+
+GN_INLINE GnReal value_at(GnMapOp op, const GnStep* s, size_t i) {
+  return gn_map(op, s->a, read_if(gn_map_reads_x(op), s->x, i), s->b,
+                read_if(gn_map_reads_y(op), s->y, i));
+}
+
+// The step is a copy, which no store can alias.
+GN_INLINE void map_with(GnMapOp op, GnStep s, size_t first, size_t count) {
 #pragma omp simd
-  for (size_t i = first; i < first + count; i++)
-    s.z[i] = gn_map(op, s.a, gn_map_reads_x(op) ? s.x[i] : 0, s.b, gn_map_reads_y(op) ? s.y[i] : 0);
+  for (size_t i = first; i < first + count; i++) s.z[i] = value_at(op, &s, i);
 }
 
 GN_TARGET static void map(const GnStep* step, size_t first, size_t count) {
   switch (step->op) {
 #define GN_CASE(op) \
-  case op: map_with(op, step, first, count); break;
+  case op: map_with(op, *step, first, count); break;
     GN_FOR_EACH_MAP_OP(GN_CASE)
 #undef GN_CASE
   }
 }
+
+#ifdef GN_STREAM_LINE
+GN_TARGET GN_INLINE void stream_with(GnMapOp op, GnStep s, size_t first, size_t end) {
+  for (size_t at = first; at < end; at += GN_HOST_LINE) {
+    _Alignas(64) GnReal line[GN_HOST_LINE];
+#pragma omp simd
+    for (size_t i = 0; i < GN_HOST_LINE; i++) line[i] = value_at(op, &s, at + i);
+    GN_STREAM_LINE(s.z + at, line);
+  }
+}
+
+GN_TARGET static void map_past_cache(const GnStep* step, size_t first, size_t count) {
+  const size_t head = gn_min_size(count, -(uintptr_t)(step->z + first) % 64 / sizeof(GnReal));
+  const size_t tail = (count - head) % GN_HOST_LINE;
+  map(step, first, head);
+  switch (step->op) {
+#define GN_CASE(op) \
+  case op: stream_with(op, *step, first + head, first + count - tail); break;
+    GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
+  }
+  _mm_sfence();  // no other fence or barrier orders such stores
+  map(step, first + count - tail, tail);
+}
+#else
+#define map_past_cache map
+#endif
 
 // ---- Reductions
 // Where the GPU has idle threads, these loops have shorter arrays. That changes no bit: from stage
@@ -33,10 +69,6 @@ typedef struct {
 
 GN_INLINE Arrays arrays_of(const GnReduction* reduction, size_t result) {
   return (Arrays){reduction->x[result], reduction->y[result], reduction->common, reduction->z};
-}
-
-GN_INLINE GnReal read_if(bool wanted, const GnReal* array, size_t i) {
-  return wanted ? array[i] : 0;
 }
 
 GN_INLINE GnReal take_element(GnReduceOp op, Arrays arrays, size_t i, GnReal partial) {
@@ -205,5 +237,8 @@ GN_TARGET static void add_to_tally(const GnReduction* reduction, size_t result, 
   gn_tally_add(tally, terms, count);
 }
 
-#define GN_LOOPS \
-  { map, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks, add_to_tally }
+#define GN_LOOPS                                                                             \
+  {                                                                                          \
+    map, map_past_cache, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks, \
+        add_to_tally                                                                         \
+  }

@@ -6,6 +6,7 @@
 #include "record/tree.h"
 
 enum {
+  GN_HOST_LINE = 64 / sizeof(GnReal),
   GN_HOST_ROW = GN_DEFAULT_THREADS * GN_LANES,
   GN_HOST_TILE = GN_HOST_ROW * GN_TILE_ROWS,
 };
@@ -20,6 +21,9 @@ GN_INLINE size_t gn_busy_threads(size_t values) {
 typedef struct {
   // One step on `count` elements.
   void (*map)(const GnStep* step, size_t first, size_t count);
+  // The same for a step that does not read z, which will not stay in the cache anyway. Stores that
+  // go past the cache spare memory the reading of what they overwrite.
+  void (*map_past_cache)(const GnStep* step, size_t first, size_t count);
   // Stage 1 of record/tree.h: `count` elements of one row go into `lanes`, or `start` them.
   void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                      bool start, GnReal* lanes);

@@ -68,16 +68,19 @@ static void visit_tiles(const Job* job, const GnVisit* visit, size_t first_tile,
 
 static void visit_stretch(const Job* job, const GnPart* part, size_t first, size_t count) {
   const GnSweep* sweep = job->sweep;
-  const bool streamed =
-      part->step_count + part->result_count > 1
-          ? is_long(sweep->length)
-          : job->arrays * sweep->length >= GN_HOST_UNCACHED_BYTES / sizeof(GnReal);
+  const size_t bytes = job->arrays * sweep->length * sizeof(GnReal);
+  const bool streamed = part->step_count + part->result_count > 1 ? is_long(sweep->length)
+                                                                  : bytes >= GN_HOST_UNCACHED_BYTES;
   const GnVisit visit = {sweep, job->loops, part, streamed};
   if (job->follows_tree) {
     for (size_t block = first; block < first + count; block++) reduce_block(job, &visit, block);
   } else if (!sweep->reduction && part->step_count == 1) {  // which needs no strips
     const size_t at = first * GN_HOST_TILE;
-    job->loops->map(part->steps, at, gn_min_size(count * GN_HOST_TILE, sweep->length - at));
+    const GnStep* step = part->steps;
+    const bool past_cache =
+        bytes >= GN_HOST_PAST_CACHE_BYTES && step->z != step->x && step->z != step->y;
+    (past_cache ? job->loops->map_past_cache : job->loops->map)(
+        step, at, gn_min_size(count * GN_HOST_TILE, sweep->length - at));
   } else {
     visit_tiles(job, &visit, first, count);
   }

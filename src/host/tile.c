@@ -1,12 +1,13 @@
 #include "host/tile.h"
 
-enum { STRIP = GN_HOST_STRIP_BYTES / sizeof(GnReal), LINE = 64 / sizeof(GnReal) };
+enum { STRIP = GN_HOST_STRIP_BYTES / sizeof(GnReal) };
 _Static_assert(GN_HOST_ROW % STRIP == 0, "a strip lies in one row");
 
 // Fetches one stage's share of the arrays into the second-level cache.
 static void fetch_strip(const GnPart* part, size_t first, size_t stage, size_t stages) {
   for (size_t a = stage; a < part->array_count; a += stages)
-    for (size_t i = 0; i < STRIP; i += LINE) __builtin_prefetch(part->arrays[a] + first + i, 0, 2);
+    for (size_t i = 0; i < STRIP; i += GN_HOST_LINE)
+      __builtin_prefetch(part->arrays[a] + first + i, 0, 2);
 }
 
 void gn_visit_tile(const GnVisit* visit, size_t first, size_t next, GnRunning* running) {

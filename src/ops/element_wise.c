@@ -1,10 +1,23 @@
 #include "ops/steps.h"
 
+static void map_in_full(const char* function, GnStatus so_far, GnMapOp op, GnReal a, N_Vector x,
+                        GnReal b, N_Vector y, N_Vector z) {
+  GnSteps steps;
+  for (gn_steps_begin_in_full(&steps, function, so_far); gn_steps_next_full_pass(&steps);)
+    gn_step_in_full(&steps, op, a, x, b, y, z);
+}
+
+// The loop of ops/steps.h, written out for one step so that its state can stay in registers.
 GN_INLINE void map(const char* function, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
                    N_Vector z) {
-  GnSteps steps;
-  for (gn_steps_begin(&steps, function); gn_steps_next_pass(&steps);)
-    gn_step(&steps, op, a, x, b, y, z);
+  gn_trace_begin(function);
+  GnRoute route;
+  GnRoutine routine = gn_routine(&route);
+  const GnStep step = gn_routine_step(&routine, op, a, x, b, y, z);
+  GnStatus status = gn_ok();
+  if (!gn_routine_run(&routine, &step, 1, &status))
+    map_in_full(function, status, op, a, x, b, y, z);
+  gn_trace_end();
 }
 
 void N_VLinearSum_Cuda(sunrealtype a, N_Vector x, sunrealtype b, N_Vector y, N_Vector z) {

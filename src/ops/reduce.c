@@ -122,25 +122,25 @@ static GnReal* visit_in_routine(void* routine, N_Vector v, GnRole role) {
 
 SUNErrCode gn_reduce(const char* function, const GnQuery* query, GnReal* results) {
   gn_trace_begin(function);
-  GnRoutine routine;
+  GnRoute route;
+  GnRoutine routine = gn_routine(&route);
   GnReduction reduction;
-  gn_routine_begin(&routine);
   clear(&reduction, query);
-  routine.holds = query->count >= 1 && query->count <= GN_MAX_RESULTS;
+  routine.holds = query->count <= GN_MAX_RESULTS;
   for (size_t j = 0; j < query->count && routine.holds; j++)
     add_result(query, j, &reduction, visit_in_routine, &routine);
 
   GnStatus status = gn_ok();
-  if (routine.holds) {
-    status = gn_routine_enter(&routine);
+  bool done = false;
+  if (routine.holds && routine.family) {
+    int previous = GN_ONLY_DEVICE;
+    status = gn_enter_device(routine.family->device, &previous);
     if (!gn_failed(status))
-      status = run_batch(&routine.route, scope_of(query, &routine.route, routine.length),
-                         &reduction, 0, (Sink){.results = results});
-    status = gn_routine_leave(&routine, status);
+      status = run_batch(&route, scope_of(query, &route, routine.length), &reduction, 0,
+                         (Sink){.results = results});
+    done = gn_routine_end(&routine, previous, status);
   }
-  const SUNErrCode code = routine.holds && !gn_failed(status)
-                              ? SUN_SUCCESS
-                              : reduce_in_full(function, query, status, results);
+  const SUNErrCode code = done ? SUN_SUCCESS : reduce_in_full(function, query, status, results);
   gn_trace_end();
   return code;
 }

@@ -8,21 +8,25 @@
 #include "policy/bridge.h"
 #include "vector/vector.h"
 
+// The route is apart, since its address escapes, and the rest can then stay in registers.
 typedef struct {
-  GnRoute route;
+  GnRoute* route;
+  GnFamily* family;
   size_t length;
-  bool on_gpu;
+  bool on_gpu, deferred;
   bool holds;
-  int previous_device;
 } GnRoutine;
 
-GN_INLINE void gn_routine_begin(GnRoutine* routine) { *routine = (GnRoutine){.holds = true}; }
+GN_INLINE GnRoutine gn_routine(GnRoute* route) {
+  *route = (GnRoute){0};
+  return (GnRoutine){.route = route, .holds = true};
+}
 
 GN_INLINE bool gn_routine_lead(GnRoutine* routine, N_Vector v, GnPolicyRole kind) {
-  GnRoute* route = &routine->route;
+  GnRoute* route = routine->route;
   const GnPrivate* private = gn_private(v);
-  GnFamily* family = route->family = private->family;
-  route->deferred = private->deferred;
+  GnFamily* family = routine->family = route->family = private->family;
+  routine->deferred = route->deferred = private->deferred;
   route->managed = private->managed;
   route->binned = private->binned;
   routine->length = private->owned_length;
@@ -50,14 +54,14 @@ GN_INLINE GnReal* gn_routine_give_up(GnRoutine* routine) {
 // v's array. It means nothing once the short cut has given up.
 GN_INLINE GnReal* gn_routine_operand(GnRoutine* routine, N_Vector v, GnPolicyRole kind) {
   if (!routine->holds || !gn_is_vector(v)) return gn_routine_give_up(routine);
-  GnRoute* route = &routine->route;
+  GnRoute* route = routine->route;
   const struct _N_VectorContent_Cuda* content = gn_content(v);
   GnPrivate* private = content->priv;
-  const bool leads = !route->family;
+  const bool leads = !routine->family;
   if (leads ? !gn_routine_lead(routine, v, kind)
-            : private->family != route->family && !gn_routine_stranger(route, private))
+            : private->family != routine->family && !gn_routine_stranger(route, private))
     return gn_routine_give_up(routine);
-  if (content->device_data != private->device.owned || private->deferred != route->deferred ||
+  if (content->device_data != private->device.owned || private->deferred != routine->deferred ||
       private->owned_length != routine->length || (size_t)content->length != routine->length)
     return gn_routine_give_up(routine);
 
@@ -71,14 +75,31 @@ GN_INLINE GnReal* gn_routine_operand(GnRoutine* routine, N_Vector v, GnPolicyRol
   return gn_routine_give_up(routine);
 }
 
-// These two go around the submission of the call's one record, and pass its outcome on. A failure
-// is for the passes to mark and report.
-GN_INLINE GnStatus gn_routine_enter(GnRoutine* routine) {
-  return gn_enter_device(routine->route.family->device, &routine->previous_device);
+// z = op(a, x, b, y), likewise.
+GN_INLINE GnStep gn_routine_step(GnRoutine* routine, GnMapOp op, GnReal a, N_Vector x, GnReal b,
+                                 N_Vector y, N_Vector z) {
+  GnStep step = {.op = op, .a = a, .b = b};
+  if (gn_map_reads_x(op)) step.x = gn_routine_operand(routine, x, GN_STREAMING_POLICY);
+  if (gn_map_reads_y(op)) step.y = gn_routine_operand(routine, y, GN_STREAMING_POLICY);
+  step.z = gn_routine_operand(routine, z, GN_STREAMING_POLICY);
+  return step;
 }
 
-GN_INLINE GnStatus gn_routine_leave(const GnRoutine* routine, GnStatus outcome) {
-  gn_leave_device(routine->previous_device);
-  if (!gn_failed(outcome)) gn_family_count(routine->route.family, GNOMON_COUNTER_OPERATIONS, 1);
-  return outcome;
+// Ends a call that entered its device, and says whether it succeeded. A failure is for the passes
+// to mark and report.
+GN_INLINE bool gn_routine_end(const GnRoutine* routine, int previous_device, GnStatus outcome) {
+  gn_leave_device(previous_device);
+  if (!gn_failed(outcome)) gn_family_count(routine->family, GNOMON_COUNTER_OPERATIONS, 1);
+  return !gn_failed(outcome);
+}
+
+// Whether the steps have run. *status is left alone if the short cut has given up.
+GN_INLINE bool gn_routine_run(const GnRoutine* routine, const GnStep* steps, size_t count,
+                              GnStatus* status) {
+  if (!routine->holds || !routine->family) return false;
+  int previous = GN_ONLY_DEVICE;
+  *status = gn_enter_device(routine->family->device, &previous);
+  if (!gn_failed(*status))
+    *status = gn_submit_run(routine->route, &(GnRun){routine->length, count, steps});
+  return gn_routine_end(routine, previous, *status);
 }

@@ -43,10 +43,10 @@ void gn_step_in_full(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b,
   steps->pending[steps->count++] = step;
 }
 
-void gn_steps_begin_in_full(GnSteps* steps, GnStatus so_far) {
+void gn_steps_begin_in_full(GnSteps* steps, const char* function, GnStatus so_far) {
   steps->way = GN_STEPS_IN_FULL;
   steps->count = 0;
-  gn_call_begin(&steps->call, steps->function, GN_STREAMING_POLICY, so_far);
+  gn_call_begin(&steps->call, function, GN_STREAMING_POLICY, so_far);
 }
 
 bool gn_steps_next_full_pass(GnSteps* steps) {

@@ -17,6 +17,7 @@ typedef struct {
   const char* function;
   SUNErrCode outcome;
   enum { GN_STEPS_NEW, GN_STEPS_ROUTINE, GN_STEPS_IN_FULL } way;
+  GnRoute route;
   GnRoutine routine;
   size_t count;
 
@@ -28,7 +29,7 @@ typedef struct {
 // ---- The way through the passes of ops/call.h
 
 // `so_far` is a failure if the short cut tried to run the call and could not.
-void gn_steps_begin_in_full(GnSteps* steps, GnStatus so_far);
+void gn_steps_begin_in_full(GnSteps* steps, const char* function, GnStatus so_far);
 bool gn_steps_next_full_pass(GnSteps* steps);
 void gn_step_in_full(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
                      N_Vector z);
@@ -41,7 +42,7 @@ GN_INLINE void gn_steps_begin(GnSteps* steps, const char* function) {
   steps->outcome = SUN_SUCCESS;
   steps->way = GN_STEPS_NEW;
   steps->count = 0;
-  gn_routine_begin(&steps->routine);
+  steps->routine = gn_routine(&steps->route);
 }
 
 GN_INLINE bool gn_steps_end(void) {
@@ -55,15 +56,10 @@ GN_INLINE bool gn_steps_next_pass(GnSteps* steps) {
     return true;
   }
   if (steps->way == GN_STEPS_ROUTINE) {
-    GnRoutine* routine = &steps->routine;
     GnStatus status = gn_ok();
-    if (routine->holds && routine->route.family) {
-      const GnRun run = {routine->length, steps->count, steps->pending};
-      status = gn_routine_enter(routine);
-      if (!gn_failed(status)) status = gn_submit_run(&routine->route, &run);
-      if (!gn_failed(gn_routine_leave(routine, status))) return gn_steps_end();
-    }
-    gn_steps_begin_in_full(steps, status);
+    if (gn_routine_run(&steps->routine, steps->pending, steps->count, &status))
+      return gn_steps_end();
+    gn_steps_begin_in_full(steps, steps->function, status);
   }
   return gn_steps_next_full_pass(steps) || gn_steps_end();
 }
@@ -71,18 +67,10 @@ GN_INLINE bool gn_steps_next_pass(GnSteps* steps) {
 // z = op(a, x, b, y). Operands that the formula does not read are ignored.
 GN_INLINE void gn_step(GnSteps* steps, GnMapOp op, GnReal a, N_Vector x, GnReal b, N_Vector y,
                        N_Vector z) {
-  GnRoutine* routine = &steps->routine;
-  if (steps->way == GN_STEPS_IN_FULL) {
+  if (steps->way == GN_STEPS_IN_FULL)
     gn_step_in_full(steps, op, a, x, b, y, z);
-  } else if (steps->count == GN_MAX_STEPS) {
-    routine->holds = false;
-  } else {
-    GnStep* step = &steps->pending[steps->count++];
-    step->op = op;
-    step->a = a;
-    step->b = b;
-    step->x = gn_map_reads_x(op) ? gn_routine_operand(routine, x, GN_STREAMING_POLICY) : NULL;
-    step->y = gn_map_reads_y(op) ? gn_routine_operand(routine, y, GN_STREAMING_POLICY) : NULL;
-    step->z = gn_routine_operand(routine, z, GN_STREAMING_POLICY);
-  }
+  else if (steps->count == GN_MAX_STEPS)
+    steps->routine.holds = false;
+  else
+    steps->pending[steps->count++] = gn_routine_step(&steps->routine, op, a, x, b, y, z);
 }

@@ -68,6 +68,8 @@ GN_INLINE bool add_step(GnProgram* program, const GnStep* step, bool may_overlap
 }
 
 size_t gn_program_add_steps(GnProgram* program, const GnRun* run, bool may_overlap) {
+  if (run->count == 1 && !may_overlap)
+    return add_step(program, run->steps, false);  // the usual call
   size_t added = 0;
   while (added < run->count && add_step(program, &run->steps[added], may_overlap)) added++;
   return added;

@@ -21,19 +21,24 @@ enum {
   GN_MAX_COPY_BYTES = 256 << 20
 };
 
-// A part has at least twice as many entries as its copy has elements, or copies would dominate.
+// A part has at least twice as many entries as its copy has elements, or copies would dominate. A
+// power of two of them divides evenly among most teams.
 static inline size_t gn_scatter_parts(size_t length, size_t count) {
   const size_t worthwhile = gn_min_size(count / GN_LEAST_PART, count / 2 / length);
   const size_t affordable = 1 + GN_MAX_COPY_BYTES / sizeof(GnReal) / length;
-  return gn_clamp_size(gn_min_size(worthwhile, affordable), 1, GN_MAX_PARTS);
+  size_t parts = GN_MAX_PARTS;
+  while (parts > 1 && parts > gn_min_size(worthwhile, affordable)) parts /= 2;
+  return parts;
 }
 
 GN_INLINE size_t gn_copy_bytes(const GnScatter* s) {
   return s->parts > 1 ? (s->parts - 1) * s->length * sizeof(GnReal) : 0;
 }
 
-// A negative index converts to a huge one.
-GN_INLINE bool gn_is_stray(sunindextype index, size_t length) { return (size_t)index >= length; }
+// In the index's own width, which vectorises best.
+GN_INLINE bool gn_is_stray(sunindextype index, size_t length) {
+  return (index < 0) != (index >= (sunindextype)length);
+}
 
 typedef struct {
   bool found;

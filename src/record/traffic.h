@@ -4,15 +4,17 @@
 #include "record/link.h"
 #include "record/program.h"
 
+GN_INLINE size_t gn_link_loads(GnLink link) {
+  return (size_t)(link.x != NULL) + (link.y != NULL && link.y != link.x);
+}
+
 // As the CUDA executor chains a run: what the previous step read as x or wrote is not read again,
 // and what the next one overwrites is not written.
-static inline size_t gn_run_passes(const GnRun* run) {
-  size_t passes = 0;
-  for (size_t k = 0; k < run->count; k++) {
-    const GnLink link = gn_link_after(k > 0 ? &run->steps[k - 1] : NULL, &run->steps[k]);
-    passes += (size_t)(link.x != NULL) + (link.y != NULL && link.y != link.x);
-    passes += k + 1 == run->count || run->steps[k + 1].z != link.z;
-  }
+GN_INLINE size_t gn_run_passes(const GnRun* run) {
+  if (run->count == 0) return 0;
+  size_t passes = gn_link_loads(gn_link_after(NULL, run->steps)) + 1;
+  for (const GnStep* step = run->steps + 1; step < run->steps + run->count; step++)
+    passes += gn_link_loads(gn_link_after(step - 1, step)) + (step->z != step[-1].z);
   return passes;
 }
 

@@ -60,6 +60,13 @@ static void check_against_the_best(const GnHostLoops* other) {
     step.z = a[4];
     other->map(&step, 0, LENGTH);
     for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[3][i], a[4][i]));
+
+    // With a head and a tail of every length.
+    const size_t first = (size_t)op;
+    const size_t count = op == GN_COMPARE ? 3 : LENGTH - 3 * first;
+    N_VConst(7, pool->vectors[4]);
+    other->map_past_cache(&step, first, count);
+    for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[4][i], i - first < count ? a[3][i] : 7));
   }
   for (GnReduceOp op = GN_DOT; op <= GN_CONSTRAINT_TEST; op++) {
     const GnReduction reduction = {.op = op,
@@ -81,11 +88,25 @@ static void check_against_the_best(const GnHostLoops* other) {
   free_pool(pool);
 }
 
-TEST(the_loops_for_older_processors_give_the_same_bits) {
+TEST(the_loops_for_every_processor_give_the_same_bits) {
+  check_against_the_best(gn_host_loops());
   check_against_the_best(&gn_baseline_loops);
 #if defined(__x86_64__)
   if (gn_has_avx2()) check_against_the_best(&gn_avx2_loops);
 #endif
+}
+
+TEST(vectors_that_outgrow_the_caches_are_right) {
+  const size_t length = GN_HOST_PAST_CACHE_BYTES / sizeof(Real) / 2 + 3;
+  N_Vector x = new_ramp((sunindextype)length, 0, 1);
+  N_Vector z = N_VClone(x);
+  for (int direction = 1; direction <= 2; direction++) {
+    N_VScale((Real)direction, x, z);
+    CHECK(holds_ramp(z, 0, (Real)direction));
+  }
+  N_VScale((Real)0.5, z, z);
+  CHECK(holds_ramp(z, 0, 1) && N_VMaxNorm(z) == (Real)(length - 1));
+  DESTROY(x, z);
 }
 
 TEST(a_vector_has_one_array) {

@@ -73,7 +73,7 @@ TEST(every_strategy_adds_every_entry_once) {
 }
 
 TEST(copies_give_the_bits_of_their_definition_on_every_executor) {
-  enum { LENGTH = 11, PARTS = 3, COUNT = PARTS * 8192 + 2, SHARE = COUNT / PARTS + 1 };
+  enum { LENGTH = 11, PARTS = 4, COUNT = PARTS * 8192 + 2, SHARE = COUNT / PARTS + 1 };
   const Entries e = new_entries(COUNT, LENGTH, false);
   Real copies[PARTS][LENGTH] = {0};
   for (size_t i = 0; i < LENGTH; i++) copies[0][i] = (Real)i;
@@ -83,7 +83,7 @@ TEST(copies_give_the_bits_of_their_definition_on_every_executor) {
   CHECK_OK(scatter(e, z, on_gpu() ? GNOMON_SCATTER_COPIES : GNOMON_SCATTER_DEFAULT));
   Real* values = read_values(z);
   for (size_t i = 0; i < LENGTH; i++)
-    CHECK(values[i] == copies[0][i] + copies[1][i] + copies[2][i]);
+    CHECK(values[i] == copies[0][i] + copies[1][i] + copies[2][i] + copies[3][i]);
   free(values);
   free_entries(e);
   DESTROY(z);
