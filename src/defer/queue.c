@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "cuda/streams.h"
+#include "defer/lock.h"
 #include "record/traffic.h"
 
 struct GnQueue {
-  // Recursive, since a memory helper may report under it, to a handler that looks at a vector.
-  pthread_mutex_t lock;
-  pthread_t thread;  // that queued the steps
+  GnLock lock;
+  uintptr_t thread;  // that queued the steps
   GnLaunch launch;
   size_t runs;          // that the steps come from
   size_t eager_passes;  // what those would have cost one by one
@@ -20,21 +20,12 @@ GnStatus gn_queue_create(GnFamily* family) {
   if (gn_queue_of(family)) return gn_ok();
   GnQueue* queue = calloc(1, sizeof *queue);
   if (!queue) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the queue");
-  pthread_mutexattr_t recursive;
-  pthread_mutexattr_init(&recursive);
-  pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-  pthread_mutex_init(&queue->lock, &recursive);
-  pthread_mutexattr_destroy(&recursive);
-
   GnQueue* none = NULL;
   if (!atomic_compare_exchange_strong(&family->queue, &none, queue)) gn_queue_destroy(queue);
   return gn_ok();
 }
 
-void gn_queue_destroy(GnQueue* queue) {
-  if (queue) pthread_mutex_destroy(&queue->lock);
-  free(queue);
-}
+void gn_queue_destroy(GnQueue* queue) { free(queue); }
 
 static bool has_steps(const GnQueue* queue) {
   return queue->program.step_count > 0 && !queue->running;
@@ -70,7 +61,7 @@ static GnStatus flush(GnFamily* family, GnQueue* queue) {
 }
 
 static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
-  return pthread_equal(queue->thread, pthread_self()) && queue->program.length == length &&
+  return queue->thread == gn_holder(&queue->lock) && queue->program.length == length &&
          queue->launch.stream == launch->stream;
 }
 
@@ -94,7 +85,7 @@ __attribute__((noinline)) static GnStatus start_again(GnQueue* queue, const GnRo
 
   // The rest starts the next program, unless that would end with it or has no room even so.
   if (!route->exposed && !queue->running) {
-    queue->thread = pthread_self();
+    queue->thread = gn_holder(&queue->lock);
     queue->launch = route->launch;
     queue->program.length = rest->length;
     atomic_store_explicit(&family->has_queued, true, memory_order_relaxed);
@@ -107,7 +98,7 @@ __attribute__((noinline)) static GnStatus start_again(GnQueue* queue, const GnRo
 GnStatus gn_queue_run(const GnRoute* route, const GnRun* run) {
   GnQueue* queue = gn_queue_of(route->family);
   const GnLaunch* launch = &route->launch;
-  pthread_mutex_lock(&queue->lock);
+  gn_lock(&queue->lock);
   const bool joins = has_steps(queue) && continues(queue, run->length, launch) &&
                      queue->launch.threads == launch->threads &&
                      queue->launch.max_blocks == launch->max_blocks;
@@ -116,7 +107,7 @@ GnStatus gn_queue_run(const GnRoute* route, const GnRun* run) {
   if (added < run->count || route->exposed)
     status =
         start_again(queue, route, &(GnRun){run->length, run->count - added, run->steps + added});
-  pthread_mutex_unlock(&queue->lock);
+  gn_unlock(&queue->lock);
   return status;
 }
 
@@ -133,7 +124,7 @@ GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction,
                             GnPending* pending) {
   GnFamily* family = route->family;
   GnQueue* queue = gn_queue_of(family);
-  pthread_mutex_lock(&queue->lock);
+  gn_lock(&queue->lock);
   const bool fused = has_steps(queue) && continues(queue, reduction->length, &route->launch) &&
                      gn_can_fuse(route, reduction) && may_wait(route) &&
                      gn_program_end_with(&queue->program, reduction, route->given);
@@ -146,7 +137,7 @@ GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction,
   } else {
     status = flush(family, queue);
   }
-  pthread_mutex_unlock(&queue->lock);
+  gn_unlock(&queue->lock);
   return fused || gn_failed(status) ? status
                                     : gn_execute_reduction(route, NULL, reduction, pending);
 }
@@ -154,13 +145,13 @@ GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction,
 GnStatus gn_queue_flush(GnFamily* family) {
   GnQueue* queue = gn_queue_of(family);
   int previous = GN_ONLY_DEVICE;
-  pthread_mutex_lock(&queue->lock);
+  gn_lock(&queue->lock);
   GnStatus status = has_steps(queue) ? gn_enter_device(family->device, &previous) : gn_ok();
   if (gn_failed(status))
     gn_family_mark(family, status.code);
   else
     status = flush(family, queue);
-  pthread_mutex_unlock(&queue->lock);
+  gn_unlock(&queue->lock);
   gn_leave_device(previous);
   return status;
 }
