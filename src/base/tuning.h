@@ -47,11 +47,10 @@ enum {
 
 // The host executor.
 enum {
-  // Starting and ending a team took 1 to 3 microseconds on a Zen 4, the time of a few tiles.
+  // Starting and ending a team took 1 to 3 microseconds on a Zen 4, the time of a few tiles. It
+  // ignores the number of arrays: a team for some operations only moves data between cores, and
+  // made a CVODES solve of 1e4 unknowns a fifth slower.
   GN_HOST_TILES_PER_THREAD = 4,
-
-  // With this many arrays even a few tiles outgrow one core's cache, so half as many will do.
-  GN_HOST_MANY_ARRAYS = 16,
 
   // Arrays this long come from beyond the core's caches. The hardware does not fetch ahead on one
   // while the steps are busy with others, so a sweep of several steps does.

@@ -98,9 +98,8 @@ static void visit_share(const Job* job, size_t first, size_t count) {
 }
 
 static int team_for(const Job* job) {
-  const size_t wanted =
-      job->blocks * (job->arrays < GN_HOST_MANY_ARRAYS ? 1 : 2) / GN_HOST_TILES_PER_THREAD;
-  return wanted < 2 ? 1 : (int)gn_min_size(wanted, (size_t)omp_get_max_threads());
+  if (gn_is_short(job->sweep->length)) return 1;
+  return (int)gn_min_size(job->blocks / GN_HOST_TILES_PER_THREAD, (size_t)omp_get_max_threads());
 }
 
 static void visit_blocks(const Job* job) {

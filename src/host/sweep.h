@@ -27,7 +27,7 @@ typedef struct {
 // Fills the places in `totals` that the parts name.
 void gn_sweep(const GnSweep* sweep, GnTotal* totals);
 
-// Whether one thread takes all of a lone step.
+// Whether one thread takes all of a vector.
 static inline bool gn_is_short(size_t length) {
   return length <= (size_t)(2 * GN_HOST_TILES_PER_THREAD - 1) * GN_HOST_TILE;
 }
