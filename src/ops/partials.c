@@ -27,7 +27,8 @@ GnomonPartial gn_make_partial(GnScope scope, const GnTotal* total) {
 
 GnomonPartial Gnomon_MakeSumPartial(sunrealtype value, GnomonSums sums) {
   if (!gn_is_sums(sums)) return (GnomonPartial){.failure = SUN_ERR_ARG_OUTOFRANGE};
-  GnTotal total = {.value = value};
+  GnTotal total = {.bins = {{0}}};
+  total.value = value;
   if (sums == GNOMON_SUMS_BINNED) {
     GnTally tally = {0};
     gn_tally_add(&tally, &(double){value}, 1);
@@ -51,7 +52,7 @@ GnomonPartial Gnomon_MergePartials(GnomonPartial left, GnomonPartial right) {
     failure = SUN_ERR_ARG_INCOMPATIBLE;
   if (failure != SUN_SUCCESS) return (GnomonPartial){.failure = failure};
 
-  GnTotal total;
+  GnTotal total = {.bins = {{0}}};
   if (scope.binned)
     total.bins = gn_merge_bins(&a.open.total.bins, &b.open.total.bins);
   else
