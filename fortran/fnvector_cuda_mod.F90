@@ -40,6 +40,8 @@ module fnvector_cuda_mod
   integer(c_int), parameter, public :: GNOMON_COUNTER_BYTES_SAVED = 4
 
   ! A type(N_Vector) passed by reference is C's N_Vector, so most functions need no wrapper.
+  ! None of these may have a value argument: gfortran 12 passes it by reference from the second
+  ! call on, unless the procedure has an interface body of its own.
   abstract interface
     subroutine action(v) bind(C)
       import
@@ -49,12 +51,6 @@ module fnvector_cuda_mod
     integer(c_int) function query(v) bind(C)
       import
       type(N_Vector), target :: v
-    end function
-
-    integer(c_int) function switch(v, setting) bind(C)
-      import
-      type(N_Vector), target :: v
-      integer(c_int), value :: setting
     end function
   end interface
 
@@ -173,31 +169,113 @@ module fnvector_cuda_mod
 
   ! ---- Switches, counters and failures
 
-  procedure(switch), bind(C, name='N_VEnableFusedOps_Cuda'), public :: FN_VEnableFusedOps_Cuda
-  procedure(switch), bind(C, name='N_VEnableLinearCombination_Cuda'), public :: &
-    FN_VEnableLinearCombination_Cuda
-  procedure(switch), bind(C, name='N_VEnableScaleAddMulti_Cuda'), public :: &
-    FN_VEnableScaleAddMulti_Cuda
-  procedure(switch), bind(C, name='N_VEnableDotProdMulti_Cuda'), public :: &
-    FN_VEnableDotProdMulti_Cuda
-  procedure(switch), bind(C, name='N_VEnableLinearSumVectorArray_Cuda'), public :: &
-    FN_VEnableLinearSumVectorArray_Cuda
-  procedure(switch), bind(C, name='N_VEnableScaleVectorArray_Cuda'), public :: &
-    FN_VEnableScaleVectorArray_Cuda
-  procedure(switch), bind(C, name='N_VEnableConstVectorArray_Cuda'), public :: &
-    FN_VEnableConstVectorArray_Cuda
-  procedure(switch), bind(C, name='N_VEnableWrmsNormVectorArray_Cuda'), public :: &
-    FN_VEnableWrmsNormVectorArray_Cuda
-  procedure(switch), bind(C, name='N_VEnableWrmsNormMaskVectorArray_Cuda'), public :: &
-    FN_VEnableWrmsNormMaskVectorArray_Cuda
-  procedure(switch), bind(C, name='N_VEnableScaleAddMultiVectorArray_Cuda'), public :: &
-    FN_VEnableScaleAddMultiVectorArray_Cuda
-  procedure(switch), bind(C, name='N_VEnableLinearCombinationVectorArray_Cuda'), public :: &
-    FN_VEnableLinearCombinationVectorArray_Cuda
+  public :: FN_VEnableFusedOps_Cuda
+  public :: FN_VEnableLinearCombination_Cuda
+  public :: FN_VEnableScaleAddMulti_Cuda
+  public :: FN_VEnableDotProdMulti_Cuda
+  public :: FN_VEnableLinearSumVectorArray_Cuda
+  public :: FN_VEnableScaleVectorArray_Cuda
+  public :: FN_VEnableConstVectorArray_Cuda
+  public :: FN_VEnableWrmsNormVectorArray_Cuda
+  public :: FN_VEnableWrmsNormMaskVectorArray_Cuda
+  public :: FN_VEnableScaleAddMultiVectorArray_Cuda
+  public :: FN_VEnableLinearCombinationVectorArray_Cuda
+  public :: FGnomon_SetSums
+  public :: FGnomon_SetDeferred
+  interface
+    integer(c_int) function FN_VEnableFusedOps_Cuda(v, setting) &
+        bind(C, name='N_VEnableFusedOps_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
 
-  procedure(switch), bind(C, name='Gnomon_SetSums'), public :: FGnomon_SetSums
+    integer(c_int) function FN_VEnableLinearCombination_Cuda(v, setting) &
+        bind(C, name='N_VEnableLinearCombination_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableScaleAddMulti_Cuda(v, setting) &
+        bind(C, name='N_VEnableScaleAddMulti_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableDotProdMulti_Cuda(v, setting) &
+        bind(C, name='N_VEnableDotProdMulti_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableLinearSumVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableLinearSumVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableScaleVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableScaleVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableConstVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableConstVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableWrmsNormVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableWrmsNormVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableWrmsNormMaskVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableWrmsNormMaskVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableScaleAddMultiVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableScaleAddMultiVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FN_VEnableLinearCombinationVectorArray_Cuda(v, setting) &
+        bind(C, name='N_VEnableLinearCombinationVectorArray_Cuda')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FGnomon_SetSums(v, setting) &
+        bind(C, name='Gnomon_SetSums')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+
+    integer(c_int) function FGnomon_SetDeferred(v, setting) &
+        bind(C, name='Gnomon_SetDeferred')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: setting
+    end function
+  end interface
+
   procedure(query), bind(C, name='Gnomon_GetSums'), public :: FGnomon_GetSums
-  procedure(switch), bind(C, name='Gnomon_SetDeferred'), public :: FGnomon_SetDeferred
   procedure(query), bind(C, name='Gnomon_IsDeferred'), public :: FGnomon_IsDeferred
   procedure(query), bind(C, name='Gnomon_Flush'), public :: FGnomon_Flush
   procedure(query), bind(C, name='Gnomon_GetVectorBackend'), public :: FGnomon_GetVectorBackend

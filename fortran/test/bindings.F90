@@ -172,6 +172,20 @@ contains
     call enabled(FN_VEnableWrmsNormMaskVectorArray_Cuda(x, 1), 8)
     call enabled(FN_VEnableScaleAddMultiVectorArray_Cuda(x, 1), 9)
     call enabled(FN_VEnableLinearCombinationVectorArray_Cuda(x, 1), 10)
+    ! Each a second time, since a compiler may get only the first call right.
+    call enabled(FN_VEnableLinearCombinationVectorArray_Cuda(x, 0), 9)
+    call enabled(FN_VEnableScaleAddMultiVectorArray_Cuda(x, 0), 8)
+    call enabled(FN_VEnableWrmsNormMaskVectorArray_Cuda(x, 0), 7)
+    call enabled(FN_VEnableWrmsNormVectorArray_Cuda(x, 0), 6)
+    call enabled(FN_VEnableConstVectorArray_Cuda(x, 0), 5)
+    call enabled(FN_VEnableScaleVectorArray_Cuda(x, 0), 4)
+    call enabled(FN_VEnableLinearSumVectorArray_Cuda(x, 0), 3)
+    call enabled(FN_VEnableDotProdMulti_Cuda(x, 0), 2)
+    call enabled(FN_VEnableScaleAddMulti_Cuda(x, 0), 1)
+    call enabled(FN_VEnableLinearCombination_Cuda(x, 0), 0)
+    call enabled(FN_VEnableFusedOps_Cuda(x, 1), 10)
+    call enabled(FN_VEnableFusedOps_Cuda(x, 0), 0)
+    call enabled(FN_VEnableFusedOps_Cuda(x, 1), 10)
   end subroutine
 
   subroutine sums()
