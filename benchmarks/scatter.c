@@ -43,14 +43,14 @@ static double sample(void* state, size_t repeats) {
   return now() - start;
 }
 
-static sunindextype* new_indices(const Pattern* pattern, size_t count, size_t length) {
-  sunindextype* index = malloc(count * sizeof *index);
+static sunindextype* new_indices(const Pattern* pattern, size_t length, size_t elements) {
+  sunindextype* index = malloc(length * sizeof *index);
   if (!index) die("no memory for the indices");
-  for (size_t k = 0; k < count; k++) {
+  for (size_t k = 0; k < length; k++) {
     const size_t random = (size_t)random_integer((uint32_t)k);
     const size_t place =
         pattern->is_local ? k / pattern->entries_per_element + random % 64 : random;
-    index[k] = (sunindextype)(place % length);
+    index[k] = (sunindextype)(place % elements);
   }
   return index;
 }

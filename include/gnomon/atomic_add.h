@@ -37,4 +37,6 @@ static inline GNOMON_CPU_AND_GPU void Gnomon_AtomicAdd(sunrealtype* target, sunr
 #endif
 }
 
+#undef GNOMON_CPU_AND_GPU
+
 #endif

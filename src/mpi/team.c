@@ -154,8 +154,6 @@ void gn_team_wait(GnTeam* team, GnMessage* message) {
 
 void gn_team_send_all(GnTeam* team) { send_held(team, NULL, true); }
 
-// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
-
 bool gn_team_add_up(GnTeam* team, int64_t* numbers, int count) {
   gn_team_send_all(team);
   team->collectives++;
@@ -164,3 +162,4 @@ bool gn_team_add_up(GnTeam* team, int64_t* numbers, int count) {
       team, start,
       MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_INT64_T, MPI_SUM, team->communicator));
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
