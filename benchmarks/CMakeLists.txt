@@ -5,7 +5,8 @@ target_compile_options(benchmark_support PUBLIC "$<$<COMPILE_LANGUAGE:C>:SHELL:$
 target_link_libraries(benchmark_support PUBLIC
   Gnomon::nveccuda SUNDIALS::nvecserial ${gnomon_system_libraries} ${CMAKE_DL_LIBS})
 # By its file, since SUNDIALS's target also names libgomp's path, which CMake then warns about.
-find_library(openmp_vector sundials_nvecopenmp PATHS "${SUNDIALS_DIR}/../.." NO_DEFAULT_PATH NO_CACHE)
+find_library(openmp_vector sundials_nvecopenmp PATHS "${SUNDIALS_DIR}/../.."
+             NO_DEFAULT_PATH NO_CACHE)
 if(openmp_vector)
   target_compile_definitions(benchmark_support PRIVATE HAVE_OPENMP_VECTOR)
   target_link_libraries(benchmark_support PRIVATE "${openmp_vector}")

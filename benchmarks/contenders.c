@@ -46,8 +46,8 @@ static void add(List list, const char* name, const char* suffix, Contender conte
 
 // SUNDIALS's vectors start with their fused operations off.
 static void add_peer(List list, const char* name, const Library* library) {
-  add(list, name, "", (Contender){.library = library, .differs_in = ANY, .unfused = true});
-  add(list, name, "-fused", (Contender){.library = library, .differs_in = FUSED});
+  add(list, name, "", (Contender){.maker = library, .differs_in = ANY, .unfused = true});
+  add(list, name, "-fused", (Contender){.maker = library, .differs_in = FUSED});
 }
 
 // SUNDIALS names its vector libraries after its release, and its structs change between those.
@@ -71,9 +71,9 @@ static void add_loaded(List list, const char* name, const char* path, Library* l
       !FIND(handle, "N_VEnableFusedOps_Cuda", library->enable_fused))
     die("%s has no CUDA vector", path);
   if (FIND(handle, "Gnomon_SetDeferred", library->set_deferred)) {
-    add(list, name, "", (Contender){.library = library, .differs_in = ANY});
+    add(list, name, "", (Contender){.maker = library, .differs_in = ANY});
     add(list, name, "-deferred",
-        (Contender){.library = library, .differs_in = SOLVE, .deferred = true});
+        (Contender){.maker = library, .differs_in = SOLVE, .deferred = true});
     return;
   }
   if (!on_gpu) die("%s needs a GPU", path);
@@ -85,7 +85,7 @@ void list_contenders(const Options* options, Contenders* contenders) {
   const List list = {options, contenders};
   contenders->count = 0;
 #define GNOMON(suffix, ...) \
-  add(list, "gnomon", suffix, (Contender){.library = &gnomon, .differs_in = __VA_ARGS__})
+  add(list, "gnomon", suffix, (Contender){.maker = &gnomon, .differs_in = __VA_ARGS__})
   GNOMON("", ANY);
   GNOMON("-deferred", ANY, .deferred = true);
   GNOMON("-unfused", FUSED, .unfused = true);
@@ -110,7 +110,7 @@ void list_contenders(const Options* options, Contenders* contenders) {
 }
 
 void apply_settings(const Contender* contender, N_Vector v) {
-  const Library* library = contender->library;
+  const Library* library = contender->maker;
   MUST(library->enable_fused(v, !contender->unfused));
   if (library->set_deferred) MUST(library->set_deferred(v, contender->deferred));
   if (library != &gnomon) return;

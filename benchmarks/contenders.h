@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   char name[64];
-  const Library* library;
+  const Library* maker;
   unsigned differs_in;
   bool unfused, deferred;
   GnomonSums sums;

@@ -98,7 +98,7 @@ static size_t list_entries(const Field* field, const Case* c, const Data* data, 
   for (size_t k = 0; k < field->contenders.count; k++) {
     const Contender* contender = &field->contenders.each[k];
     if (!(contender->differs_in & (ANY | c->exercises))) continue;
-    const Library* library = contender->library;
+    const Library* library = contender->maker;
     entries[count++] = (Entry){c, data, contender, NULL,
                                library == &gnomon ? data->operands : wrap_data(data, c, library)};
   }
@@ -139,14 +139,14 @@ static void time_row(const Field* field, const Case* c, Data* data) {
                         .state = &entries[t]};
     trials[t].is_wrong = !is_limit && !is_right(&entries[t], trials[t].contender, &expected);
     // A peer's fault must not cost the rest of the run.
-    if (trials[t].is_wrong && !peer && entries[t].contender->library == &gnomon)
+    if (trials[t].is_wrong && !peer && entries[t].contender->maker == &gnomon)
       die("Gnomon's result is wrong");
   }
   race(trials, count, field->options.pace);
   MUST(Gnomon_GetFailure(data->founder));
   add_row(data->length, bytes * (double)(c->inputs + c->outputs), trials, count);
   for (size_t t = 0; t < count; t++)
-    if (entries[t].contender && entries[t].contender->library != &gnomon)
+    if (entries[t].contender && entries[t].contender->maker != &gnomon)
       free_operands(&entries[t].operands);
 }
 

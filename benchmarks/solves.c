@@ -13,7 +13,7 @@ typedef struct {
 
 static double sample(void* state, size_t repeats) {
   const Entry* entry = state;
-  N_Vector y = entry->contender->library->create((sunindextype)entry->length, sunctx);
+  N_Vector y = entry->contender->maker->create((sunindextype)entry->length, sunctx);
   if (!y) die("cannot make a vector of length %zu", entry->length);
   apply_settings(entry->contender, y);
   double seconds = 0;
@@ -21,7 +21,7 @@ static double sample(void* state, size_t repeats) {
     N_VConst(1, y);
     seconds += entry->solver->solve(y);
   }
-  if (entry->contender->library == &gnomon) MUST(Gnomon_GetFailure(y));
+  if (entry->contender->maker == &gnomon) MUST(Gnomon_GetFailure(y));
   N_VDestroy(y);
   return seconds;
 }

@@ -3,8 +3,8 @@ add_subdirectory(emulator)
 # Suites that run on every executor, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
   bad_operands.c binned_sums.c deferral.c edge_values.c foreign_helpers.c life_cycle.c
-  manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c scatter.c
-  solvers.c threads.c transfers.c)
+  manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c
+  scatter.c solvers.c threads.c transfers.c)
 set(suites_cuda every_kernel.c same_bits.c streams.c)
 set(suites_emulator
   backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
@@ -21,7 +21,8 @@ function(add_test_support target library)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})
-  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(${target} PUBLIC
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC ${library}
     SUNDIALS::arkode SUNDIALS::cvode SUNDIALS::ida SUNDIALS::nvecmanyvector SUNDIALS::nvecserial
     Threads::Threads m)
@@ -77,11 +78,13 @@ add_suites(gpu gnomon_tests cuda ${suites_everywhere} ${suites_cuda})
 set(mpi_launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 set(mpi_environment
   OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm=isolated
-  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_MCA_hwloc_base_binding_policy=none
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
   OMPI_MCA_btl_vader_single_copy_mechanism=none LSAN_OPTIONS=detect_leaks=0)
 
-# A rank that waits for ever is a failure. Ranks yield as they wait, so other tests would starve them.
+# A rank that waits for ever is a failure. Ranks yield as they wait, so other tests would starve
+# them.
 function(add_mpi_test label name)
   add_labelled_test(${ARGV})
   set_property(TEST ${label}.${name} APPEND PROPERTY ENVIRONMENT ${mpi_environment})
@@ -93,7 +96,8 @@ if(GNOMON_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
 add_subdirectory(package)
-add_labelled_test(package docs host "${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.sh" "${PROJECT_SOURCE_DIR}")
+add_labelled_test(package docs host
+  "${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.sh" "${PROJECT_SOURCE_DIR}")
 
 if(GNOMON_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)

@@ -24,10 +24,12 @@ if(gnomon_has_mpi AND MPIEXEC_EXECUTABLE)
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/check_ranks.sh")
   add_mpi_test(host example_mpi_heat host "${script}" $<TARGET_FILE:mpi_heat> ${mpi_launcher})
   add_mpi_test(gpu example_mpi_heat cuda "${script}" $<TARGET_FILE:mpi_heat> ${mpi_launcher})
-  add_mpi_test(emulator example_mpi_heat cuda "${script}" $<TARGET_FILE:emulated_mpi_heat> ${mpi_launcher})
+  add_mpi_test(emulator example_mpi_heat cuda
+    "${script}" $<TARGET_FILE:emulated_mpi_heat> ${mpi_launcher})
 else()
   add_skipped_test(host example_mpi_heat "there is no MPI")
 endif()
 
 add_labelled_test(host example_first_program_is_short host
-  awk "END { print NR, \"lines\" } END { exit (NR > 30) }" "${PROJECT_SOURCE_DIR}/examples/first_program.c")
+  awk "END { print NR, \"lines\" } END { exit (NR > 30) }"
+  "${PROJECT_SOURCE_DIR}/examples/first_program.c")
