@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "cuda/kernels/intrinsics.cuh"
+#include "runtime/intrinsics.cuh"
 #include "support/vectors.h"
 
 namespace {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <omp.h>
 
-#include "host/loops.h"
+#include "nvector/cuda/host/loops.h"
 #include "support/pool.h"
 #include "support/vectors.h"
 

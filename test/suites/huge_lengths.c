@@ -4,8 +4,8 @@
 #include <emulator.h>
 #include <sys/mman.h>
 
-#include "cuda/kernels/kernels.h"
-#include "host/loops.h"
+#include "nvector/cuda/device/kernels/kernels.h"
+#include "nvector/cuda/host/loops.h"
 #include "support/pool.h"
 #include "support/vectors.h"
 

@@ -2,7 +2,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "record/scatter.h"
+#include "nvector/cuda/ir/scatter.h"
 #include "support/assemble.h"
 #include "support/pool.h"
 #include "support/vectors.h"

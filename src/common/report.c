@@ -1,0 +1,78 @@
+#include "common/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sundials/sundials_version.h>
+
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+// SUNDIALS has no public way to raise an error. This is the only use of its private headers.
+#include <sundials/priv/sundials_errors_impl.h>
+#endif
+
+SUNErrCode gn_report(SUNContext sunctx, const char* function, SUNErrCode code, const char* format,
+                     ...) {
+  char message[GN_MESSAGE_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+
+  // SUNDIALS's default handler uses the message as a format, and it may quote the user's text.
+  for (char* percent = strchr(message, '%'); percent; percent = strchr(percent, '%'))
+    *percent = '?';
+
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  if (sunctx) {
+    SUNHandleErrWithMsg(0, function, "gnomon", message, code, sunctx);
+    return code;
+  }
+#endif
+  (void)sunctx;
+  (void)fprintf(stderr, "[ERROR][gnomon] %s: %s\n", function, message);
+  return code;
+}
+
+void gn_report_failure(SUNContext sunctx, const char* function, GnStatus failure) {
+  if (failure.cuda == cudaSuccess)
+    gn_report(sunctx, function, failure.code, "%s", failure.what);
+  else
+    gn_report(sunctx, function, failure.code, "%s (%s: %s)", failure.what,
+              cudaGetErrorName(failure.cuda), cudaGetErrorString(failure.cuda));
+}
+
+SUNErrCode gn_peek_last_error(SUNContext sunctx) {
+  (void)sunctx;
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  if (sunctx) return SUNContext_PeekLastError(sunctx);
+#endif
+  return SUN_SUCCESS;
+}
+
+void gn_clear_last_error(SUNContext sunctx) {
+  (void)sunctx;
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  if (sunctx) (void)SUNContext_GetLastError(sunctx);
+#endif
+}
+
+bool gn_check_context(SUNContext sunctx, const char* function) {
+  if (!sunctx) {
+    gn_report(NULL, function, SUN_ERR_ARG_CORRUPT, "the SUNContext is NULL");
+    return false;
+  }
+
+  // Releases that share a soname differ in their structs, the context's included, so a mismatch
+  // cannot go through the context.
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  char label[64];
+  (void)SUNDIALSGetVersionNumber(&major, &minor, &patch, label, (int)sizeof label);
+  if (major == SUNDIALS_VERSION_MAJOR && minor == SUNDIALS_VERSION_MINOR) return true;
+  gn_report(NULL, function, SUN_ERR_ARG_INCOMPATIBLE,
+            "Gnomon was built for SUNDIALS %s, but SUNDIALS %d.%d.%d is loaded; rebuild Gnomon "
+            "against it",
+            SUNDIALS_VERSION, major, minor, patch);
+  return false;
+}

@@ -1,0 +1,95 @@
+// Which arrays a vector uses, and who owns them.
+#include <stdint.h>
+
+#include "nvector/cuda/vector.h"
+
+static bool has_one_array(N_Vector v) { return gn_private(v)->managed || !gn_on_gpu(v); }
+
+static SUNMemoryType device_type(N_Vector v) {
+  if (!gn_on_gpu(v)) return SUNMEMTYPE_HOST;
+  return gn_private(v)->managed ? SUNMEMTYPE_UVM : SUNMEMTYPE_DEVICE;
+}
+
+static SUNMemoryType host_type(N_Vector v) {
+  return has_one_array(v) ? device_type(v) : SUNMEMTYPE_HOST;
+}
+
+// Never allocates, so that setting a pointer cannot fail.
+static SUNMemory describe(GnArray* array, GnReal* data, SUNMemoryType type) {
+  if (array->owned && data == array->owned->ptr) return array->owned;
+  array->view = gn_memory_view(data, type, 0);
+  return &array->view;
+}
+
+static void use_on_host(N_Vector v, GnReal* data) {
+  gn_content(v)->host_data = describe(&gn_private(v)->host, data, host_type(v));
+}
+
+static void use_on_device(N_Vector v, GnReal* data) {
+  gn_content(v)->device_data = describe(&gn_private(v)->device, data, device_type(v));
+}
+
+GnStatus gn_allocate_arrays(N_Vector v) {
+  GnPrivate* private = gn_private(v);
+  SUNMemoryHelper helper = gn_content(v)->mem_helper;
+  const sunindextype length = gn_content(v)->length;
+  if (length == 0) return gn_ok();
+  if (length < 0 || (uintmax_t)length > SIZE_MAX / sizeof(GnReal))
+    return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "the length is negative, or too large to allocate");
+  const size_t bytes = (size_t)length * sizeof(GnReal);
+
+  cudaStream_t stream = NULL;
+  int previous = GN_ONLY_DEVICE;
+  GnStatus status = gn_enter_home(v, &stream, &previous);
+  if (!gn_failed(status))
+    status = gn_helper_alloc(helper, bytes, device_type(v), stream, &private->device.owned);
+  if (!gn_failed(status) && !has_one_array(v))
+    status = gn_helper_alloc(helper, bytes, SUNMEMTYPE_HOST, stream, &private->host.owned);
+  gn_leave_device(previous);
+  if (gn_failed(status)) return status;
+
+  atomic_store_explicit(&private->busy, gn_on_gpu(v) && gn_helper_is_pooled(helper),
+                        memory_order_relaxed);
+  private->owned_length = (size_t)length;
+  use_on_device(v, private->device.owned->ptr);
+  use_on_host(v, (has_one_array(v) ? private->device : private->host).owned->ptr);
+  return status;
+}
+
+void gn_free_arrays(N_Vector v, cudaStream_t stream) {
+  gn_helper_free(gn_content(v)->mem_helper, gn_private(v)->device.owned, stream);
+  gn_helper_free(gn_content(v)->mem_helper, gn_private(v)->host.owned, stream);
+}
+
+static void set_array(N_Vector v, GnReal* data, bool on_host) {
+  GnPrivate* private = gn_private(v);
+  GnArray* array = on_host ? &private->host : &private->device;
+  const GnArray* other = on_host ? &private->device : &private->host;
+  gn_expose(v);
+  array->given = data && data != gn_array_of(private->device.owned);
+
+  // The host executor has one array, unless the caller has supplied two.
+  const bool both = private->managed || (!gn_on_gpu(v) && !other->given);
+  if (!data && !both && !gn_on_gpu(v)) data = other->view.ptr;
+  if (on_host || both) use_on_host(v, data);
+  if (!on_host || both) use_on_device(v, data);
+}
+
+void N_VSetHostArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
+  if (gn_check_and_flush(v, __func__) == SUN_SUCCESS) set_array(v, array, true);
+}
+
+void N_VSetDeviceArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
+  if (gn_check_and_flush(v, __func__) == SUN_SUCCESS) set_array(v, array, false);
+}
+
+sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) {
+  if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
+  // SUNDIALS's band Jacobians keep this pointer across vector operations.
+  if (!gn_on_gpu(v)) gn_expose(v);
+  return gn_array_of(gn_content(v)->host_data);
+}
+
+sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v) {
+  return gn_check_and_flush(v, __func__) == SUN_SUCCESS ? gn_device_array(v) : NULL;
+}

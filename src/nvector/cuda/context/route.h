@@ -1,0 +1,19 @@
+#pragma once
+
+#include "nvector/cuda/context/family.h"
+
+// Where a call's records go, and what must be known of its operands there.
+typedef struct {
+  GnFamily* family;  // that of the first operand
+  GnLaunch launch;
+  bool deferred;  // all operands are, and are of this family and on the launch's stream
+  bool given;     // an array is the caller's: only those can overlap others in part
+  bool exposed;   // the caller may look at an array without asking, so nothing can be left queued
+  bool managed;
+  bool binned;  // the first operand asks for binned sums
+} GnRoute;
+
+// Another thread may run the queue, and would find its own stream behind cudaStreamPerThread.
+static inline bool gn_route_is_queued(const GnRoute* route) {
+  return route->deferred && route->launch.stream != cudaStreamPerThread;
+}

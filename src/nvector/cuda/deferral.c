@@ -1,0 +1,52 @@
+// The public side of deferred fusion, and the counters that show what it did.
+#include <stdlib.h>
+#include <string.h>
+
+#include "nvector/cuda/context/queue.h"
+#include "nvector/cuda/vector.h"
+
+static GnStatus set_deferred(N_Vector v, bool on) {
+  const GnStatus status = on ? gn_queue_create(gn_family(v)) : gn_flush(gn_family(v));
+  if (!on || !gn_failed(status)) gn_private(v)->deferred = on;
+  return status;
+}
+
+GnStatus gn_defer_by_environment(N_Vector v) {
+  const char* value = getenv("GNOMON_DEFER");
+  if (!value || value[0] == '\0' || strcmp(value, "0") == 0) return gn_ok();
+  if (strcmp(value, "1") == 0) return set_deferred(v, true);
+  return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "GNOMON_DEFER must be 0 or 1");
+}
+
+SUNErrCode gn_check_and_flush(N_Vector v, const char* function) {
+  const SUNErrCode code = gn_check_vector(v, function);
+  if (code == SUN_SUCCESS) (void)gn_report_status(v->sunctx, function, gn_flush(gn_family(v)));
+  return code;
+}
+
+SUNErrCode Gnomon_SetDeferred(N_Vector v, sunbooleantype on) {
+  const SUNErrCode code = gn_check_vector(v, __func__);
+  if (code != SUN_SUCCESS) return code;
+  return gn_report_status(v->sunctx, __func__, set_deferred(v, on != SUNFALSE));
+}
+
+sunbooleantype Gnomon_IsDeferred(N_Vector v) {
+  return gn_check_vector(v, __func__) == SUN_SUCCESS && gn_private(v)->deferred;
+}
+
+SUNErrCode Gnomon_Flush(N_Vector v) {
+  const SUNErrCode code = gn_check_vector(v, __func__);
+  if (code != SUN_SUCCESS) return code;
+  return gn_report_status(v->sunctx, __func__, gn_flush(gn_family(v)));
+}
+
+SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value) {
+  const SUNErrCode code = gn_check_vector(v, __func__);
+  if (code != SUN_SUCCESS) return code;
+  if (!value) return gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");
+  if ((unsigned)counter >= GN_COUNTERS)
+    return gn_report(v->sunctx, __func__, SUN_ERR_ARG_OUTOFRANGE, "unknown counter %d",
+                     (int)counter);
+  *value = atomic_load_explicit(&gn_family(v)->counters[counter], memory_order_relaxed);
+  return SUN_SUCCESS;
+}

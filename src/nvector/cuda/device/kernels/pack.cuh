@@ -1,0 +1,98 @@
+// A thread's access to global memory, 16 bytes at a time where it can.
+//
+// Nothing here is __restrict__ or read through the non-coherent path, since outputs alias inputs.
+#pragma once
+
+#include "nvector/cuda/ir/map_formulas.h"
+#include "nvector/cuda/ir/tree.h"
+#include "runtime/intrinsics.cuh"
+
+namespace gn {
+
+struct alignas(GN_PACK_BYTES) Pack {
+  GnReal lane[GN_LANES];
+};
+
+template <GnMapOp Op>
+GN_DEVICE Pack map_pack(GnReal a, const Pack& x, GnReal b, const Pack& y) {
+  Pack z;
+#pragma unroll
+  for (size_t l = 0; l < GN_LANES; l++) z.lane[l] = gn_map(Op, a, x.lane[l], b, y.lane[l]);
+  return z;
+}
+
+// Whether wide accesses suit all these arrays. NULL does no harm.
+template <typename... Arrays>
+bool aligned(Arrays... arrays) {
+  return (reinterpret_cast<uintptr_t>(arrays) | ...) % GN_PACK_BYTES == 0;
+}
+
+// Access to packs that are aligned and lie inside the vector.
+struct Wide {
+  static GN_DEVICE bool has(size_t /*index*/) { return true; }
+  static GN_DEVICE Pack load(const GnReal* array, size_t first) {
+    return *reinterpret_cast<const Pack*>(array + first);
+  }
+  static GN_DEVICE void store(GnReal* array, size_t first, const Pack& pack) {
+    store_16_bytes(array + first, pack);
+  }
+};
+
+// Access to the same elements one by one, for tails and unaligned arrays.
+struct Narrow {
+  size_t length;
+
+  GN_DEVICE bool has(size_t index) const { return index < length; }
+  GN_DEVICE Pack load(const GnReal* array, size_t first) const {
+    Pack pack = {};
+#pragma unroll
+    for (size_t l = 0; l < GN_LANES; l++)
+      if (has(first + l)) pack.lane[l] = array[first + l];
+    return pack;
+  }
+  GN_DEVICE void store(GnReal* array, size_t first, const Pack& pack) const {
+#pragma unroll
+    for (size_t l = 0; l < GN_LANES; l++)
+      if (has(first + l)) array[first + l] = pack.lane[l];
+  }
+};
+
+struct Extent {
+  size_t length;
+  bool aligned;
+};
+
+// Elements from one of a thread's packs to its next in the same tile.
+GN_DEVICE size_t row_length() { return size_t{blockDim.x} * GN_LANES; }
+
+// Calls work(wide, first) for tiles `tile`, `tile + stride`, ..., each of `rows` rows. The thread's
+// packs begin at first, first + row_length(), ..., and `wide` says whether Wide suits them all.
+template <typename Work>
+GN_DEVICE void walk_tiles(Extent extent, unsigned rows, unsigned tile, unsigned stride, Work work) {
+  const size_t tile_length = rows * row_length();
+  const size_t reach = tile_length - row_length() + GN_LANES;
+#pragma unroll 1
+  for (size_t first = tile * tile_length + size_t{threadIdx.x} * GN_LANES; first < extent.length;
+       first += stride * tile_length)
+    work(extent.aligned && first + reach <= extent.length, first);
+}
+
+template <typename Work>
+GN_DEVICE void with_access(bool wide, Extent extent, Work work) {
+  if (wide)
+    work(Wide{});
+  else
+    work(Narrow{extent.length});
+}
+
+// As walk_tiles, with work(access, first). Choosing once per tile keeps bounds checks out from
+// between the loads.
+template <typename Work>
+GN_DEVICE void for_each_tile(Extent extent, unsigned rows, unsigned tile, unsigned stride,
+                             Work work) {
+  walk_tiles(extent, rows, tile, stride, [&](bool wide, size_t first) {
+    with_access(wide, extent, [&](auto access) { work(access, first); });
+  });
+}
+
+}  // namespace gn

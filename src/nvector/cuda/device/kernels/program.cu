@@ -1,0 +1,191 @@
+// Deferred fusion: a whole program, and the reduction that ends it, as one kernel.
+#include <algorithm>
+
+#include "nvector/cuda/device/kernels/interpreter.cuh"
+#include "nvector/cuda/device/kernels/reduce_grid.cuh"
+#include "runtime/launcher.cuh"
+
+namespace gn {
+namespace {
+
+using ShortCode = Code<GN_SHORT_PROGRAM_SLOTS, GN_SHORT_PROGRAM_STEPS>;
+using LongCode = Code<GN_MAX_SLOTS, GN_MAX_PROGRAM_STEPS>;
+
+static_assert((GN_MAX_SLOTS + GN_MAX_PROGRAM_RESULTS) * sizeof(Pack) * GN_WARP <= GN_SHARED_BYTES,
+              "one warp always finds room");
+
+template <typename C>
+__global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
+    program_kernel(const GN_IN_PLACE C code, const Extent extent) {
+  const Slots slots(threadIdx.x, blockDim.x);
+  walk_tiles(extent, 1, blockIdx.x, gridDim.x, [&](bool wide, size_t first) {
+    run_program(code, slots, extent, wide, first, [] {});
+  });
+}
+
+// The thread layer, for a program: the same rows and lanes in the same order as thread_reduce.
+template <typename P, typename C>
+GN_DEVICE P run_and_reduce(const C& code, Slots slots, Extent extent, unsigned virtual_block,
+                           unsigned virtual_blocks) {
+  P partials = P::identity();
+  walk_tiles(extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool wide, size_t first) {
+#pragma unroll 1
+    for (unsigned j = 0; j < code.results; j++) slots[code.arrays + j] = identity_pack<P::kOp>();
+#pragma unroll 1
+    for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
+      const size_t at = first + r * row_length();
+      if (at >= extent.length) break;
+      run_program(code, slots, extent, wide, at,
+                  [&] { accumulate<P::kOp>(code, slots, Narrow{extent.length}, at); });
+    }
+    partials.join(P::from([&](unsigned j) {
+      return j < code.results ? join_lanes<P::kOp>(slots[code.arrays + j]) : gn_identity(P::kOp);
+    }));
+  });
+  return partials;
+}
+
+// The reduction's bits depend on the block size, so that cannot shrink to fit the slots. Instead
+// the threads take turns, `seats` at a time.
+template <typename Work>
+GN_DEVICE void take_turns(unsigned seats, Work work) {
+  const Slots slots(threadIdx.x % seats, seats);
+#pragma unroll 1
+  for (unsigned turn = 0; turn * seats < blockDim.x; turn++) {
+    if (threadIdx.x / seats == turn) work(slots);
+    __syncthreads();  // the next turn, and then the block layer, reuse the slots' memory
+  }
+}
+
+template <GnReduceOp Combiner, unsigned Batch, typename C>
+__global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
+    program_reduce_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
+                          const unsigned seats) {
+  using P = Partials<Combiner, Batch>;
+  grid_reduce<P>(plan, {0, Batch == 1 ? 1 : code.results}, [&](unsigned virtual_block) {
+    P partials = P::identity();
+    take_turns(seats, [&](Slots slots) {
+      partials = run_and_reduce<P>(code, slots, extent, virtual_block, plan.virtual_blocks);
+    });
+    return partials;
+  });
+}
+
+template <unsigned Batch, typename C>
+__global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
+    program_binned_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
+                          const unsigned seats) {
+  grid_reduce_binned<Batch>(plan, {0, code.results}, [&](unsigned virtual_block) {
+    Tallies<Batch> tallies = {};
+    take_turns(seats, [&](Slots slots) {
+      walk_tiles(extent, 1, virtual_block, plan.virtual_blocks, [&](bool wide, size_t first) {
+        run_program(code, slots, extent, wide, first,
+                    [&] { tally_results(code, slots, Narrow{extent.length}, first, tallies); });
+      });
+    });
+    return tallies;
+  });
+}
+
+template <typename C>
+C encode(const GnProgram& program) {
+  C code = {};
+  code.arrays = static_cast<unsigned>(program.slot_count);
+  for (GnSlot slot = 0; slot < program.slot_count; slot++) {
+    code.array[slot] = const_cast<GnReal*>(program.arrays[slot]);  // written only if `stored`
+    if ((program.loaded >> slot & 1) != 0) code.load[code.loads++] = slot;
+    if ((program.stored >> slot & 1) != 0) code.store[code.stores++] = slot;
+  }
+  for (; code.steps < program.step_count; code.steps++) {
+    const GnStep& step = program.steps[code.steps];
+    code.instruction[code.steps] = {static_cast<uint8_t>(step.op), program.slots[code.steps]};
+    code.a[code.steps] = step.a;
+    code.b[code.steps] = step.b;
+  }
+  if (program.reduction == nullptr) return code;
+  code.op = program.reduction->op;
+  code.common = program.common;
+  code.z = program.z;
+  for (; code.results < program.reduction->count; code.results++) {
+    code.x[code.results] = program.x[code.results];
+    code.y[code.results] = program.y[code.results];
+  }
+  return code;
+}
+
+// Calls launch(code, extent) with the smaller size class that fits.
+template <typename Launch>
+cudaError_t with_code(const GnProgram& program, Launch launch) {
+  Extent extent = {program.length, true};
+  for (size_t slot = 0; slot < program.slot_count; slot++)
+    extent.aligned = extent.aligned && aligned(program.arrays[slot]);
+  if (program.slot_count <= ShortCode::kArrays && program.step_count <= ShortCode::kSteps)
+    return launch(encode<ShortCode>(program), extent);
+  return launch(encode<LongCode>(program), extent);
+}
+
+// How many of `threads` have room for their slots at once: an even share, in whole warps.
+size_t seats_for(size_t slots, size_t threads) {
+  const size_t room = GN_SHARED_BYTES / (slots * sizeof(Pack)) / GN_WARP * GN_WARP;
+  const size_t turns = gn_divide_up(threads, room);
+  return turns == 1 ? threads : gn_divide_up(threads, turns * GN_WARP) * GN_WARP;
+}
+
+template <typename C>
+auto kernel_for(GnReduceOp op, GnReduceShape shape) {
+  const unsigned batch = shape.batch;
+  if (shape.binned)
+    return batch == 1 ? program_binned_kernel<1, C>
+                      : program_binned_kernel<GN_FEW_PROGRAM_RESULTS, C>;
+  // Only sums come several at a time.
+  if (batch == GN_MAX_PROGRAM_RESULTS)
+    return program_reduce_kernel<GN_ABS_SUM, GN_MAX_PROGRAM_RESULTS, C>;
+  if (batch > 1) return program_reduce_kernel<GN_ABS_SUM, GN_FEW_PROGRAM_RESULTS, C>;
+  switch (gn_combiner(op)) {
+  case GN_MAX_ABS: return program_reduce_kernel<GN_MAX_ABS, 1, C>;
+  case GN_MIN: return program_reduce_kernel<GN_MIN, 1, C>;
+  case GN_MIN_QUOTIENT: return program_reduce_kernel<GN_MIN_QUOTIENT, 1, C>;
+  default: return program_reduce_kernel<GN_ABS_SUM, 1, C>;
+  }
+}
+
+}  // namespace
+}  // namespace gn
+
+cudaError_t gn_launch_program(const GnProgram* program, const GnLaunch* launch) {
+  const size_t threads =
+      gn::seats_for(program->slot_count, gn_min_size(launch->threads, GN_MAX_HEAVY_THREADS));
+  const gn::Grid grid = {gn_divide_up(program->length, threads * GN_LANES), threads, 1,
+                         program->slot_count * threads * sizeof(gn::Pack)};
+  return gn::with_code(*program, [&](const auto& code, gn::Extent extent) {
+    return gn::launch_kernel(gn::program_kernel<std::decay_t<decltype(code)>>, grid, *launch, code,
+                             extent);
+  });
+}
+
+GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaunch* launch) {
+  GnReduceShape shape = gn_reduce_shape(reduction, launch);
+  shape.batch = GN_MAX_PROGRAM_RESULTS;
+  if (reduction->count <= GN_FEW_PROGRAM_RESULTS) shape.batch = GN_FEW_PROGRAM_RESULTS;
+  if (reduction->count == 1) shape.batch = 1;
+  return shape;
+}
+
+bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch) {
+  if (reduction->binned && reduction->count > GN_FEW_PROGRAM_RESULTS) return false;
+  return gn::block_bytes(*launch, gn_program_reduce_shape(reduction, launch)) <= GN_SHARED_BYTES;
+}
+
+cudaError_t gn_launch_program_reduce(const GnProgram* program, GnReduceShape shape,
+                                     const GnScratch* scratch, const GnLaunch* launch) {
+  const size_t slots = program->slot_count + (shape.binned ? 0 : program->reduction->count);
+  const size_t seats = gn::seats_for(slots, shape.threads);
+  const gn::Grid grid = {
+      shape.virtual_blocks, shape.threads, 1,
+      std::max(slots * seats * sizeof(gn::Pack), gn::block_bytes(*launch, shape))};
+  return gn::with_code(*program, [&](const auto& code, gn::Extent extent) {
+    return gn::launch_kernel(gn::kernel_for<std::decay_t<decltype(code)>>(code.op, shape), grid,
+                             *launch, code, extent, gn::plan_of(*launch, shape, *scratch),
+                             static_cast<unsigned>(seats));
+  });
+}

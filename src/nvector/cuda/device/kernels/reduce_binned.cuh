@@ -1,0 +1,90 @@
+// The block and grid layers of binned sums. Each thread keeps a tally for each result, and the
+// results then go up one after another, as bins. No order can show, so a policy's algorithms are
+// ignored.
+#pragma once
+
+#include "nvector/cuda/device/kernels/reduce_grid.cuh"
+
+namespace gn {
+
+// As warp_reduce. A merge is long, so this is not unrolled.
+GN_DEVICE void warp_merge(GnBins& bins, unsigned width) {
+#pragma unroll 1
+  for (unsigned distance = 1; distance < width; distance *= 2) {
+    GnBins right;
+#pragma unroll
+    for (unsigned w = 0; w < GN_BINS_WORDS; w++)
+      right.value[w] = __shfl_down_sync(kWholeWarp, bins.value[w], distance);
+    bins = gn_merge_bins(&bins, &right);
+  }
+}
+
+// All threads call this, and thread 0 holds the result. It needs a cell for each warp, and leaves
+// them free.
+GN_DEVICE GnBins block_merge(GnBins bins) {
+  auto* const cells = reinterpret_cast<GnBins*>(shared_reals);
+  const unsigned warps = blockDim.x / GN_WARP;
+  warp_merge(bins, GN_WARP);
+  if (threadIdx.x % GN_WARP == 0) cells[threadIdx.x / GN_WARP] = bins;
+  __syncthreads();
+  bins = threadIdx.x < warps ? cells[threadIdx.x] : GnBins{};
+  __syncthreads();
+  if (threadIdx.x < GN_WARP) warp_merge(bins, warps);
+  return bins;
+}
+
+template <unsigned Batch>
+struct Tallies {
+  GnTally of[Batch];
+
+  // Calls work(j, of[j]) for j < count. An index known only at run time would put the tallies in
+  // local memory, and unrolling would repeat the code, so they file past the first place instead.
+  template <typename Work>
+  GN_DEVICE void for_each(unsigned count, Work work) {
+#pragma unroll 1
+    for (unsigned j = 0; j < Batch; j++) {
+      GnTally first = of[0];
+      if (j < count) work(j, first);
+#pragma unroll
+      for (unsigned k = 1; k < Batch; k++) of[k - 1] = of[k];
+      of[Batch - 1] = first;
+    }
+  }
+};
+
+GN_DEVICE GnBins& bins_of(const ReducePlan& plan, unsigned result, unsigned virtual_block) {
+  return static_cast<GnBins*>(plan.scratch.partials)[result * plan.virtual_blocks + virtual_block];
+}
+
+// As grid_reduce. thread_layer(virtual_block) gives a thread's tallies; a virtual block's share of
+// any vector that fits in memory is far less than they hold.
+template <unsigned Batch, typename ThreadLayer>
+GN_DEVICE void grid_reduce_binned(const ReducePlan& plan, Results results,
+                                  ThreadLayer thread_layer) {
+  const unsigned end = results.first + results.count;
+  const bool alone = plan.virtual_blocks == 1;
+#pragma unroll 1
+  for (unsigned block = blockIdx.x; block < plan.virtual_blocks; block += gridDim.x) {
+    Tallies<Batch> tallies = thread_layer(block);
+    tallies.for_each(results.count, [&](unsigned j, const GnTally& tally) {
+      const unsigned result = results.first + j;
+      const GnBins bins = block_merge(gn_bins_of(&tally));
+      if (threadIdx.x == 0)
+        (alone ? plan.scratch.slots[result].total.bins : bins_of(plan, result, block)) = bins;
+    });
+  }
+
+  if (!alone && !finished_last(plan)) return;
+#pragma unroll 1
+  for (unsigned result = results.first; result < end && !alone; result++) {
+    GnBins bins = {};
+#pragma unroll 1
+    for (unsigned block = threadIdx.x; block < plan.virtual_blocks; block += blockDim.x)
+      bins = gn_merge_bins(&bins, &bins_of(plan, result, block));
+    bins = block_merge(bins);
+    if (threadIdx.x == 0) plan.scratch.slots[result].total.bins = bins;
+  }
+  if (threadIdx.x == 0) announce(plan, results);
+}
+
+}  // namespace gn

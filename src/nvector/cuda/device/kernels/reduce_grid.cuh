@@ -1,0 +1,147 @@
+// The grid layer: stage 4 of ir/tree.h, or atomics in its place, and the way back to the host.
+// Each batch of results is combined on its own, by whichever of its blocks finishes last.
+#pragma once
+
+#include "nvector/cuda/device/kernels/kernels.h"
+#include "nvector/cuda/device/kernels/reduce_block.cuh"
+
+namespace gn {
+
+struct ReducePlan {
+  GnScratch scratch;
+  unsigned virtual_blocks;
+  GnomonBlockAlgorithm block_algorithm;
+  GnomonGridAlgorithm grid_algorithm;
+};
+
+inline ReducePlan plan_of(const GnLaunch& launch, GnReduceShape shape, const GnScratch& scratch) {
+  return {scratch, shape.virtual_blocks, launch.block_algorithm, launch.grid_algorithm};
+}
+
+// The shared memory that the block layer needs.
+inline size_t block_bytes(const GnLaunch& launch, GnReduceShape shape) {
+  if (shape.binned) return sizeof(GnBins) * (shape.threads / GN_WARP);
+  return sizeof(GnReal) * shape.batch * block_cells(launch.block_algorithm, shape.threads);
+}
+
+// An atomic total is stored XORed with the identity. Zeroed memory is then the right start for
+// every operation, with no memset before the launch. A sum's identity is 0, so sums are as they
+// are.
+template <GnReduceOp Op>
+GN_DEVICE RealBits encode_total(GnReal total) {
+  return bit_cast<RealBits>(total) ^ bit_cast<RealBits>(gn_identity(Op));
+}
+template <GnReduceOp Op>
+GN_DEVICE GnReal decode_total(RealBits bits) {
+  return bit_cast<GnReal>(bits ^ bit_cast<RealBits>(gn_identity(Op)));
+}
+
+template <GnReduceOp Op>
+GN_DEVICE void atomic_join(GnReal* total, GnReal partial) {
+  if constexpr (gn_reduce_is_sum(Op)) {
+    Gnomon_AtomicAdd(total, partial);
+  } else {
+    atomic_update(total, 0, [=](RealBits bits) {
+      return encode_total<Op>(gn_combine(Op, decode_total<Op>(bits), partial));
+    });
+  }
+}
+
+GN_DEVICE GnReal& partial_of(const ReducePlan& plan, unsigned result, unsigned virtual_block) {
+  return static_cast<GnReal*>(plan.scratch.partials)[result * plan.virtual_blocks + virtual_block];
+}
+
+// Thread 0 hands in the partials of one virtual block.
+template <typename P>
+GN_DEVICE void deposit(const ReducePlan& plan, Results results, unsigned virtual_block,
+                       const P& partials) {
+#pragma unroll
+  for (unsigned j = 0; j < P::kBatch; j++) {
+    if (j >= results.count) break;
+    const unsigned result = results.first + j;
+    if (plan.grid_algorithm == GNOMON_GRID_ATOMIC)
+      atomic_join<P::kOp>(&plan.scratch.counters->atomic_totals[result], partials.value[j]);
+    else
+      partial_of(plan, result, virtual_block) = partials.value[j];
+  }
+}
+
+// All threads call this after the block's last deposit, and all learn whether it came last.
+//
+// Ordering: thread 0's deposits precede its ticket in program order, and the other threads' outputs
+// precede it through the barrier in block_reduce. The ticket releases both. Tickets are
+// read-modify-writes of one word, so taking the last acquires from every block, and the barrier
+// here passes that on to the threads that read the partials.
+GN_DEVICE bool finished_last(const ReducePlan& plan) {
+  bool last = false;
+  if (threadIdx.x == 0) {
+    unsigned* const counter = &plan.scratch.counters->tickets[blockIdx.y];
+    last = take_ticket(counter) == gridDim.x - 1;
+    if (last) *counter = 0;
+  }
+  return __syncthreads_or(static_cast<int>(last)) != 0;
+}
+
+// All threads of the last block call this, and thread 0 holds the totals.
+template <typename P>
+GN_DEVICE P collect(const ReducePlan& plan, Results results) {
+  if (plan.grid_algorithm == GNOMON_GRID_ATOMIC) {
+    if (threadIdx.x != 0) return P::identity();
+    return P::from([&](unsigned j) {
+      // Totals beyond a short batch exist and are zero, so they need no exception.
+      GnReal& total = plan.scratch.counters->atomic_totals[results.first + j];
+      const auto bits = bit_cast<RealBits>(total);
+      total = 0;
+      return decode_total<P::kOp>(bits);
+    });
+  }
+
+  P partials = P::identity();
+  for (unsigned block = threadIdx.x; block < plan.virtual_blocks; block += blockDim.x) {
+    partials.join(P::from([&](unsigned j) {
+      return j < results.count ? partial_of(plan, results.first + j, block) : gn_identity(P::kOp);
+    }));
+  }
+  return block_reduce(partials, plan.block_algorithm);
+}
+
+// Thread 0 tells the host that it has stored the totals.
+//
+// Ordering: the host acquires the sequence number. This release has system scope, so it covers the
+// totals, the restored counters and, by cumulativity, all that this thread acquired with its ticket
+// or through a barrier. It is the batch's last access to memory, so the host may reuse the
+// workspace or the vectors on any stream as soon as it has seen every batch's number.
+GN_DEVICE void announce(const ReducePlan& plan, Results results) {
+  release_to_host(&plan.scratch.slots[results.first].sequence, plan.scratch.sequence);
+}
+
+template <typename P>
+GN_DEVICE void publish(const ReducePlan& plan, Results results, const P& totals) {
+#pragma unroll
+  for (unsigned j = 0; j < P::kBatch; j++)
+    if (j < results.count) plan.scratch.slots[results.first + j].total.value = totals.value[j];
+  announce(plan, results);
+}
+
+// The one skeleton of all reductions: thread, warp, block, grid. thread_layer(virtual_block) gives
+// a thread's partials.
+template <typename P, typename ThreadLayer>
+GN_DEVICE void grid_reduce(const ReducePlan& plan, Results results, ThreadLayer thread_layer) {
+#pragma unroll 1
+  for (unsigned block = blockIdx.x; block < plan.virtual_blocks; block += gridDim.x) {
+    if (block != blockIdx.x) __syncthreads();
+    const P partials = block_reduce(thread_layer(block), plan.block_algorithm);
+    if (threadIdx.x != 0) continue;
+    // A lone partial is the total, which spares short vectors two trips to memory.
+    if (plan.virtual_blocks == 1)
+      publish(plan, results, partials);
+    else
+      deposit(plan, results, block, partials);
+  }
+
+  if (plan.virtual_blocks == 1 || !finished_last(plan)) return;
+  const P totals = collect<P>(plan, results);
+  if (threadIdx.x == 0) publish(plan, results, totals);
+}
+
+}  // namespace gn

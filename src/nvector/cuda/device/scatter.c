@@ -1,0 +1,45 @@
+#include "nvector/cuda/device/executor.h"
+#include "runtime/streams.h"
+
+// The kernel says only that there is one. Finding it is for the error message, and may be slow.
+static GnStatus locate_stray(const GnScatter* scatter, cudaStream_t stream, GnStray* stray) {
+  enum { CHUNK = 4096 };
+  sunindextype indices[CHUNK];
+  for (size_t first = 0; first < scatter->count; first += CHUNK) {
+    const size_t count = gn_min_size(CHUNK, scatter->count - first);
+    GnStatus status =
+        gn_cuda_status(cudaMemcpyAsync(indices, scatter->index + first, count * sizeof *indices,
+                                       cudaMemcpyDefault, stream),
+                       "an index is out of range, and cannot be fetched");
+    if (!gn_failed(status)) status = gn_wait_for_stream(stream);
+    if (gn_failed(status)) return status;
+    *stray = gn_first_stray(indices, count, scatter->length);
+    stray->position += first;
+    if (stray->found) return status;
+  }
+  return gn_failure(SUN_ERR_ARG_CORRUPT, "the indices changed during the call");
+}
+
+GnStatus gn_cuda_find_stray(const GnScatter* scatter, const GnLaunch* launch, GnWorkspacePool* pool,
+                            GnStray* stray) {
+  const GnReduceShape shape = gn_plain_shape(scatter->count, launch);
+  GnTotal any = {0};
+  GnPending pending = {.totals = &any};
+  GnStatus status = gn_pending_prepare(&pending, pool, 1, shape, launch->stream);
+  if (!gn_failed(status))
+    status = gn_pending_launched(
+        &pending, gn_launch_stray_test(scatter, shape, &pending.workspace->scratch, launch));
+  if (!gn_failed(status)) status = gn_pending_collect(&pending, true);
+  return gn_failed(status) || any.value == 0 ? status
+                                             : locate_stray(scatter, launch->stream, stray);
+}
+
+GnStatus gn_cuda_scatter(const GnScatter* scatter, const GnLaunch* launch) {
+  cudaError_t error = cudaSuccess;
+  if (scatter->copies)
+    error = cudaMemsetAsync(scatter->copies, 0, gn_copy_bytes(scatter), launch->stream);
+  if (error == cudaSuccess) error = gn_launch_scatter(scatter, launch);
+  const GnStatus launched = gn_cuda_status(error, "the kernel launch failed");
+  const GnStatus waited = scatter->copies ? gn_wait_for_stream(launch->stream) : gn_ok();
+  return gn_failed(launched) ? launched : waited;
+}

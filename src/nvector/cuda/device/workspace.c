@@ -1,0 +1,129 @@
+#include "nvector/cuda/device/workspace.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sunmemory/source.h"
+
+enum { SLOT_BYTES = GN_MAX_RESULTS * sizeof(GnResultSlot) };
+_Static_assert((size_t)SLOT_BYTES == GN_SPARE_BYTES, "the pool helper keeps blocks of this size");
+
+static GnStatus allocate_scratch(GnWorkspace* workspace, SUNMemoryHelper helper,
+                                 cudaStream_t stream) {
+  const size_t bytes = sizeof(GnCounters) + workspace->partial_bytes;
+  const GnStatus status =
+      gn_helper_alloc(helper, bytes, SUNMEMTYPE_DEVICE, stream, &workspace->device_memory);
+  if (gn_failed(status)) return status;
+  GnCounters* counters = workspace->device_memory->ptr;
+  workspace->scratch.counters = counters;
+  workspace->scratch.partials = counters + 1;
+  return gn_cuda_status(cudaMemsetAsync(counters, 0, sizeof *counters, stream),
+                        "cannot clear the reduction workspace");
+}
+
+static GnStatus map_slots(GnWorkspace* workspace, void* pinned) {
+  void* mapped = NULL;
+  const cudaError_t error = cudaHostGetDevicePointer(&mapped, pinned, 0);
+  memset(pinned, 0, SLOT_BYTES);
+  workspace->host_slots = pinned;
+  workspace->scratch.slots = mapped;
+  return gn_cuda_status(error, "the device cannot reach pinned memory");
+}
+
+static GnStatus allocate_slots(GnWorkspace* workspace, SUNMemoryHelper helper,
+                               cudaStream_t stream) {
+  // Many helpers refuse pinned memory, and some answer with memory that is not.
+  if (!gn_failed(gn_helper_alloc(helper, SLOT_BYTES, SUNMEMTYPE_PINNED, stream,
+                                 &workspace->pinned_memory))) {
+    if (!gn_failed(map_slots(workspace, workspace->pinned_memory->ptr))) return gn_ok();
+    gn_helper_free(helper, workspace->pinned_memory, stream);
+    workspace->pinned_memory = NULL;
+    workspace->host_slots = NULL;
+  }
+  void* pinned = NULL;
+  const GnStatus status = gn_cuda_status(cudaHostAlloc(&pinned, SLOT_BYTES, cudaHostAllocMapped),
+                                         "cannot allocate pinned memory for results");
+  return gn_failed(status) ? status : map_slots(workspace, pinned);
+}
+
+// Without concurrent managed access, the host may touch no managed memory, ours or the caller's,
+// until a real synchronisation. And a program that asked CUDA not to spin means us too.
+static GnStatus decide_on_polling(GnWorkspace* workspace) {
+  int device = 0;
+  int concurrent = 0;
+  unsigned flags = 0;
+  cudaError_t error = cudaGetDevice(&device);
+  if (error == cudaSuccess)
+    error = cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, device);
+  if (error == cudaSuccess) error = cudaGetDeviceFlags(&flags);
+  workspace->may_poll =
+      concurrent && !(flags & (cudaDeviceScheduleBlockingSync | cudaDeviceScheduleYield));
+  return gn_cuda_status(error, "cannot query the device");
+}
+
+static GnStatus create(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
+                       GnWorkspace** created) {
+  GnWorkspace* workspace = calloc(1, sizeof *workspace);
+  if (!workspace) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a workspace");
+  workspace->partial_bytes = partial_bytes;
+  GnStatus status = decide_on_polling(workspace);
+  if (!gn_failed(status)) status = allocate_slots(workspace, pool->helper, stream);
+  if (!gn_failed(status)) status = allocate_scratch(workspace, pool->helper, stream);
+  if (gn_failed(status))
+    gn_pool_discard(pool, workspace, stream);
+  else
+    *created = workspace;
+  return status;
+}
+
+void gn_pool_discard(GnWorkspacePool* pool, GnWorkspace* workspace, cudaStream_t stream) {
+  gn_helper_free(pool->helper, workspace->device_memory, stream);
+  if (workspace->event) (void)cudaEventDestroy(workspace->event);
+  if (workspace->pinned_memory)
+    gn_helper_free(pool->helper, workspace->pinned_memory, stream);
+  else if (workspace->host_slots)
+    (void)cudaFreeHost(workspace->host_slots);
+  free(workspace);
+}
+
+void gn_pool_init(GnWorkspacePool* pool, SUNMemoryHelper helper) {
+  pthread_mutex_init(&pool->lock, NULL);
+  pool->idle = NULL;
+  pool->helper = helper;
+}
+
+static GnWorkspace* take_idle(GnWorkspacePool* pool) {
+  pthread_mutex_lock(&pool->lock);
+  GnWorkspace* workspace = pool->idle;
+  if (workspace) pool->idle = workspace->next;
+  pthread_mutex_unlock(&pool->lock);
+  return workspace;
+}
+
+void gn_pool_destroy(GnWorkspacePool* pool, cudaStream_t stream) {
+  for (GnWorkspace* workspace = take_idle(pool); workspace; workspace = take_idle(pool))
+    gn_pool_discard(pool, workspace, stream);
+  pthread_mutex_destroy(&pool->lock);
+}
+
+GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
+                         GnWorkspace** workspace) {
+  *workspace = take_idle(pool);
+  if (*workspace && (*workspace)->partial_bytes < partial_bytes) {
+    gn_pool_discard(pool, *workspace, stream);
+    *workspace = NULL;
+  }
+  if (!*workspace) {
+    const GnStatus status = create(pool, partial_bytes, stream, workspace);
+    if (gn_failed(status)) return status;
+  }
+  (*workspace)->scratch.sequence++;
+  return gn_ok();
+}
+
+void gn_pool_release(GnWorkspacePool* pool, GnWorkspace* workspace) {
+  pthread_mutex_lock(&pool->lock);
+  workspace->next = pool->idle;
+  pool->idle = workspace;
+  pthread_mutex_unlock(&pool->lock);
+}

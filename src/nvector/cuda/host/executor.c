@@ -1,0 +1,125 @@
+// Turns records into sweeps. Work that shares no array goes into separate parts, since memory
+// serves a few long streams faster than many.
+#include "nvector/cuda/host/executor.h"
+
+#include "nvector/cuda/host/sweep.h"
+#include "nvector/cuda/ir/link.h"
+
+typedef struct {
+  size_t part_count, array_count;
+  GnPart parts[GN_MAX_STEPS];
+  const GnReal* arrays[3 * GN_MAX_STEPS];
+} Plan;
+
+static GnPart* add_part(Plan* plan, const GnStep* steps, size_t first_result) {
+  GnPart* part = &plan->parts[plan->part_count++];
+  *part = (GnPart){
+      .steps = steps, .first_result = first_result, .arrays = &plan->arrays[plan->array_count]};
+  return part;
+}
+
+// A repeat does no harm.
+static void add_array(Plan* plan, GnPart* last_part, const GnReal* array) {
+  if (!array) return;
+  plan->arrays[plan->array_count++] = array;
+  last_part->array_count++;
+}
+
+// ---- Runs
+
+// z = b y and then z = a x + z round just as z = a x + b y does. Linear combinations begin so.
+static bool can_merge(const GnStep* scale, const GnStep* sum) {
+  return scale->op == GN_SCALE && sum->op == GN_LINEAR_SUM && sum->b == 1 && sum->z == scale->z &&
+         sum->y == scale->z && sum->x != scale->z;
+}
+
+static size_t merge_steps(const GnRun* run, GnStep* merged) {
+  size_t count = 0;
+  for (const GnStep* step = run->steps; step < run->steps + run->count; step++) {
+    if (count > 0 && can_merge(&merged[count - 1], step)) {
+      GnStep* scale = &merged[count - 1];
+      *scale = (GnStep){GN_LINEAR_SUM, step->a, scale->a, step->x, scale->x, step->z};
+    } else {
+      merged[count++] = *step;
+    }
+  }
+  return count;
+}
+
+static void plan_steps(const GnStep* steps, size_t count, Plan* plan) {
+  GnPart* part = NULL;
+  for (const GnStep* step = steps; step < steps + count; step++) {
+    const GnStep* previous = part ? step - 1 : NULL;
+    const GnLink link = gn_link_after(previous, step);
+    const bool same_output = previous && previous->z == link.z;
+    if (!part || (link.x == step->x && link.y == step->y && !same_output))
+      part = add_part(plan, step, 0);
+    part->step_count++;
+    add_array(plan, part, link.x);
+    add_array(plan, part, link.y);
+    if (link.z != link.x && link.z != link.y && !same_output) add_array(plan, part, link.z);
+  }
+}
+
+static void run_one_by_one(const GnStep* steps, size_t count, size_t length) {
+  for (size_t k = 0; k < count; k++) gn_host_loops()->map(&steps[k], 0, length);
+}
+
+static void run_together(const GnRun* run) {
+  GnStep steps[GN_MAX_STEPS];
+  const size_t count = merge_steps(run, steps);
+  if (run->length <= GN_HOST_TILE) {
+    run_one_by_one(steps, count, run->length);
+    return;
+  }
+  Plan plan;
+  plan.part_count = plan.array_count = 0;
+  plan_steps(steps, count, &plan);
+  gn_sweep(&(GnSweep){run->length, NULL, plan.parts, plan.part_count}, NULL);
+}
+
+void gn_host_run(const GnRun* run) {
+  if (run->count == 1 && gn_is_short(run->length))
+    run_one_by_one(run->steps, 1, run->length);
+  else
+    run_together(run);
+}
+
+// ---- Reductions
+
+static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* totals) {
+  for (; first < reduction->count; first += GN_RESULTS_PER_SWEEP) {
+    Plan plan;
+    plan.part_count = plan.array_count = 0;
+    GnPart* part = NULL;
+    for (size_t j = first; j < gn_min_size(first + GN_RESULTS_PER_SWEEP, reduction->count); j++) {
+      if (!part || !reduction->common) {
+        part = add_part(&plan, NULL, j);
+        add_array(&plan, part, reduction->common);
+        add_array(&plan, part, reduction->z);
+      }
+      part->result_count++;
+      add_array(&plan, part, reduction->x[j]);
+      add_array(&plan, part, reduction->y[j]);
+    }
+    gn_sweep(&(GnSweep){reduction->length, reduction, plan.parts, plan.part_count}, totals);
+  }
+}
+
+void gn_host_reduce(const GnReduction* reduction, GnTotal* totals) {
+  reduce_from(reduction, 0, totals);
+}
+
+// ---- Programs
+
+void gn_host_run_program(const GnProgram* program, GnTotal* totals) {
+  const GnReduction* reduction = program->reduction;
+  const GnPart whole = {
+      .steps = program->steps,
+      .step_count = program->step_count,
+      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_SWEEP) : 0,
+      .arrays = program->arrays,
+      .array_count = program->slot_count};
+  gn_sweep(&(GnSweep){program->length, reduction, &whole, 1}, totals);
+  if (reduction) reduce_from(reduction, whole.result_count, totals);
+}

@@ -1,0 +1,244 @@
+// The loops behind GnHostLoops. The including file defines GN_TARGET, the attribute that names its
+// instruction set, and may define GN_STREAM_LINE(to, from), a non-temporal
+// copy of 64 aligned bytes. It gets GN_LOOPS, which initialises a GnHostLoops.
+#pragma once
+
+#include "nvector/cuda/host/loops.h"
+
+// ---- Element-wise. Arrays are the same or apart, so iterations are independent.
+
+GN_INLINE GnReal read_if(bool wanted, const GnReal* array, size_t i) {
+  return wanted ? array[i] : 0;
+}
+
+GN_INLINE GnReal value_at(GnMapOp op, const GnStep* s, size_t i) {
+  return gn_map(op, s->a, read_if(gn_map_reads_x(op), s->x, i), s->b,
+                read_if(gn_map_reads_y(op), s->y, i));
+}
+
+// The step is a copy, which no store can alias.
+GN_INLINE void map_with(GnMapOp op, GnStep s, size_t first, size_t count) {
+#pragma omp simd
+  for (size_t i = first; i < first + count; i++) s.z[i] = value_at(op, &s, i);
+}
+
+GN_TARGET static void map(const GnStep* step, size_t first, size_t count) {
+  switch (step->op) {
+#define GN_CASE(op) \
+  case op: map_with(op, *step, first, count); break;
+    GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
+  }
+}
+
+#ifdef GN_STREAM_LINE
+GN_TARGET GN_INLINE void stream_with(GnMapOp op, GnStep s, size_t first, size_t end) {
+  for (size_t at = first; at < end; at += GN_HOST_LINE) {
+    _Alignas(64) GnReal line[GN_HOST_LINE];
+#pragma omp simd
+    for (size_t i = 0; i < GN_HOST_LINE; i++) line[i] = value_at(op, &s, at + i);
+    GN_STREAM_LINE(s.z + at, line);
+  }
+}
+
+GN_TARGET static void map_past_cache(const GnStep* step, size_t first, size_t count) {
+  const size_t head = gn_min_size(count, -(uintptr_t)(step->z + first) % 64 / sizeof(GnReal));
+  const size_t tail = (count - head) % GN_HOST_LINE;
+  map(step, first, head);
+  switch (step->op) {
+#define GN_CASE(op) \
+  case op: stream_with(op, *step, first + head, first + count - tail); break;
+    GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
+  }
+  _mm_sfence();  // no other fence or barrier orders such stores
+  map(step, first + count - tail, tail);
+}
+#else
+#define map_past_cache map
+#endif
+
+// ---- Reductions
+// Where the GPU has idle threads, these loops have shorter arrays. That changes no bit: from stage
+// 2 on no sum is -0, so joining with the identity leaves every value as it is.
+
+typedef struct {
+  const GnReal *x, *y, *common;
+  GnReal* z;
+} Arrays;
+
+GN_INLINE Arrays arrays_of(const GnReduction* reduction, size_t result) {
+  return (Arrays){reduction->x[result], reduction->y[result], reduction->common, reduction->z};
+}
+
+GN_INLINE GnReal take_element(GnReduceOp op, Arrays arrays, size_t i, GnReal partial) {
+  const GnReal x = arrays.x[i];
+  const GnReal y = read_if(gn_reduce_reads_y(op), arrays.y, i);
+  const GnReal common = read_if(gn_reduce_reads_common(op), arrays.common, i);
+  if (gn_writes_output(op, x)) arrays.z[i] = gn_output(op, x, y);
+  return gn_accumulate(op, partial, x, y, common);
+}
+
+GN_INLINE void fill_identity(GnReduceOp op, GnReal* values, size_t count) {
+#pragma omp simd
+  for (size_t i = 0; i < count; i++) values[i] = gn_identity(op);
+}
+
+GN_INLINE void join_each(GnReduceOp op, GnReal* left, const GnReal* right, size_t count) {
+#pragma omp simd
+  for (size_t i = 0; i < count; i++) left[i] = gn_combine(op, left[i], right[i]);
+}
+
+// Joins neighbours until `wanted` of the `count` values remain, and returns where those are. Both
+// numbers are powers of two. Each round writes behind the last, in `room` for `count` values.
+GN_INLINE const GnReal* join_pairwise(GnReduceOp op, const GnReal* values, size_t count,
+                                      size_t wanted, GnReal* room) {
+  for (; count > wanted; values = room, count /= 2, room += count) {
+#pragma omp simd
+    for (size_t i = 0; i < count / 2; i++)
+      room[i] = gn_combine(op, values[2 * i], values[2 * i + 1]);
+  }
+  return values;
+}
+
+GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size_t result,
+                               size_t first, size_t count, bool start, GnReal* lanes) {
+  const Arrays arrays = arrays_of(reduction, result);
+  if (start) {  // NOLINT(bugprone-branch-clone): it cannot see into OpenMP loops
+#pragma omp simd
+    for (size_t l = 0; l < count; l++)
+      lanes[l] = take_element(op, arrays, first + l, gn_identity(op));
+  } else {
+#pragma omp simd
+    for (size_t l = 0; l < count; l++) lanes[l] = take_element(op, arrays, first + l, lanes[l]);
+  }
+}
+
+GN_TARGET static void accumulate(const GnReduction* reduction, size_t result, size_t first,
+                                 size_t count, bool start, GnReal* lanes) {
+  switch (reduction->op) {
+#define GN_CASE(op) \
+  case op: accumulate_with(op, reduction, result, first, count, start, lanes); break;
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+}
+
+GN_INLINE void accumulate_rows(GnReduceOp op, const GnReduction* reduction, size_t result,
+                               size_t first, GnReal* lanes) {
+  _Static_assert(GN_TILE_ROWS == 4, "as many as are written out below");
+  const Arrays arrays = arrays_of(reduction, result);
+  const size_t row = GN_HOST_ROW;
+#pragma omp simd
+  for (size_t l = 0; l < row; l++) {
+    GnReal lane = take_element(op, arrays, first + l, gn_identity(op));
+    lane = take_element(op, arrays, first + row + l, lane);
+    lane = take_element(op, arrays, first + 2 * row + l, lane);
+    lanes[l] = take_element(op, arrays, first + 3 * row + l, lane);
+  }
+}
+
+GN_TARGET static void accumulate_tile(const GnReduction* reduction, size_t result, size_t first,
+                                      size_t count, GnReal* lanes) {
+  // Rows are 4 KB apart, so four rows of three arrays would fight over one set of the cache.
+  if (count == GN_HOST_TILE && reduction->op != GN_MASKED_SQUARES && !reduction->z) {
+    switch (reduction->op) {
+#define GN_CASE(op) \
+  case op: accumulate_rows(op, reduction, result, first, lanes); return;
+      GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+    }
+  }
+  for (size_t at = 0; at < count; at += GN_HOST_ROW)
+    accumulate(reduction, result, first + at, gn_min_size(GN_HOST_ROW, count - at), at == 0, lanes);
+}
+
+// Calls function(combiner, ...) with a constant for the combiner of `op`.
+#define WITH_COMBINER(op, function, ...)                              \
+  (gn_reduce_is_sum(op)      ? function(GN_ABS_SUM, __VA_ARGS__)      \
+   : (op) == GN_MIN          ? function(GN_MIN, __VA_ARGS__)          \
+   : (op) == GN_MIN_QUOTIENT ? function(GN_MIN_QUOTIENT, __VA_ARGS__) \
+                             : function(GN_MAX_ABS, __VA_ARGS__))
+
+GN_INLINE void join_lanes_with(GnReduceOp op, GnReal* lanes, size_t used, bool start,
+                               GnReal* partials, size_t threads) {
+  const size_t width = threads * GN_LANES;
+  _Alignas(64) GnReal room[GN_HOST_ROW];
+  fill_identity(op, lanes + used, width - used);
+  const GnReal* pairs = join_pairwise(op, lanes, width, 2 * threads, room);
+  // Joining the identity changes only a sum, and only if it is -0.
+  if (start && !gn_reduce_is_sum(op)) {
+    (void)join_pairwise(op, pairs, 2 * threads, threads, partials);
+    return;
+  }
+  if (start) fill_identity(op, partials, threads);
+  join_each(op, partials,
+            join_pairwise(op, pairs, 2 * threads, threads, room + width - 2 * threads), threads);
+}
+
+GN_TARGET static void join_lanes(GnReduceOp op, GnReal* lanes, size_t used, bool start,
+                                 GnReal* partials, size_t threads) {
+  WITH_COMBINER(op, join_lanes_with, lanes, used, start, partials, threads);
+}
+
+GN_INLINE GnReal join_threads_with(GnReduceOp op, const GnReal* partials, size_t threads) {
+  _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
+  if (threads != GN_DEFAULT_THREADS) return *join_pairwise(op, partials, threads, 1, room);
+  // Rounds of known length need no code for remainders, and the last ones stay in registers.
+  enum { ROUNDS = 8 };
+  _Static_assert(1 << ROUNDS == GN_DEFAULT_THREADS, "each round halves the count");
+  GnReal* next = room;
+#pragma GCC unroll 8
+  for (size_t round = 0; round < ROUNDS; round++) {
+    const size_t count = (size_t)GN_DEFAULT_THREADS >> round;
+    partials = join_pairwise(op, partials, count, count / 2, next);
+    next += count / 2;
+  }
+  return *partials;
+}
+
+GN_TARGET static GnReal join_threads(GnReduceOp op, const GnReal* partials, size_t threads) {
+  return WITH_COMBINER(op, join_threads_with, partials, threads);
+}
+
+GN_INLINE GnReal join_blocks_with(GnReduceOp op, const GnReal* values, size_t blocks) {
+  const size_t threads = gn_busy_threads(blocks);
+  _Alignas(64) GnReal partials[GN_DEFAULT_THREADS];
+  _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
+  fill_identity(op, partials, threads);
+  for (size_t first = 0; first < blocks; first += threads)
+    join_each(op, partials, values + first, gn_min_size(threads, blocks - first));
+  return *join_pairwise(op, partials, threads, 1, room);
+}
+
+GN_TARGET static GnReal join_blocks(GnReduceOp op, const GnReal* values, size_t blocks) {
+  return WITH_COMBINER(op, join_blocks_with, values, blocks);
+}
+
+// ---- Binned sums
+
+GN_INLINE void find_terms(GnReduceOp op, Arrays arrays, size_t first, size_t count, double* terms) {
+  if (!gn_reduce_is_sum(op)) __builtin_unreachable();
+#pragma omp simd
+  for (size_t i = 0; i < count; i++)
+    terms[i] = gn_term(op, arrays.x[first + i], read_if(gn_reduce_reads_y(op), arrays.y, first + i),
+                       read_if(gn_reduce_reads_common(op), arrays.common, first + i));
+}
+
+GN_TARGET static void add_to_tally(const GnReduction* reduction, size_t result, size_t first,
+                                   size_t count, GnTally* tally) {
+  _Alignas(64) double terms[GN_HOST_ROW];
+  switch (reduction->op) {
+#define GN_CASE(op) \
+  case op: find_terms(op, arrays_of(reduction, result), first, count, terms); break;
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+  gn_tally_add(tally, terms, count);
+}
+
+#define GN_LOOPS                                                                             \
+  {                                                                                          \
+    map, map_past_cache, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks, \
+        add_to_tally                                                                         \
+  }

@@ -1,0 +1,67 @@
+// The host executor's inner loops, which are compiled once for each instruction set.
+#pragma once
+
+#include "common/tuning.h"
+#include "nvector/cuda/ir/record.h"
+#include "nvector/cuda/ir/tree.h"
+
+enum {
+  GN_HOST_LINE = 64 / sizeof(GnReal),
+  GN_HOST_ROW = GN_DEFAULT_THREADS * GN_LANES,
+  GN_HOST_TILE = GN_HOST_ROW * GN_TILE_ROWS,
+};
+
+// The smallest power of two of a block's threads that covers this many values.
+GN_INLINE size_t gn_busy_threads(size_t values) {
+  size_t threads = GN_DEFAULT_THREADS;
+  while (threads / 2 >= values && threads > 1) threads /= 2;
+  return threads;
+}
+
+typedef struct {
+  // One step on `count` elements.
+  void (*map)(const GnStep* step, size_t first, size_t count);
+  // The same for a step that does not read z, which will not stay in the cache anyway. Stores that
+  // go past the cache spare memory the reading of what they overwrite.
+  void (*map_past_cache)(const GnStep* step, size_t first, size_t count);
+  // Stage 1 of ir/tree.h: `count` elements of one row go into `lanes`, or `start` them.
+  void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                     bool start, GnReal* lanes);
+  // The same for a whole tile, which has `count` elements.
+  void (*accumulate_tile)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                          GnReal* lanes);
+  // Stage 2: a tile's lanes, of which `used` have begun, go into the partials of the virtual
+  // block's busy threads, or `start` them.
+  void (*join_lanes)(GnReduceOp op, GnReal* lanes, size_t used, bool start, GnReal* partials,
+                     size_t threads);
+  // Stages 3 and 4.
+  GnReal (*join_threads)(GnReduceOp op, const GnReal* partials, size_t threads);
+  GnReal (*join_blocks)(GnReduceOp op, const GnReal* partials, size_t blocks);
+  // In place of all stages, for a binned sum: at most a row of elements go into the tally.
+  void (*tally)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                GnTally* tally);
+} GnHostLoops;
+
+// For any CPU. On an x86 without FMA each one is a call into the C library: slow, but the same
+// bits.
+extern const GnHostLoops gn_baseline_loops;
+
+#if defined(__x86_64__)
+extern const GnHostLoops gn_avx2_loops, gn_avx512_loops;
+
+static inline bool gn_has_avx2(void) {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+static inline bool gn_has_avx512(void) {
+  return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
+}
+#endif
+
+// The best for this CPU.
+static inline const GnHostLoops* gn_host_loops(void) {
+#if defined(__x86_64__)
+  if (gn_has_avx512()) return &gn_avx512_loops;
+  if (gn_has_avx2()) return &gn_avx2_loops;
+#endif
+  return &gn_baseline_loops;
+}

@@ -1,0 +1,46 @@
+#include <gnomon/atomic_add.h>
+
+#include "nvector/cuda/host/executor.h"
+
+enum { STRIP = 2048 };  // elements of z that stay in the cache while all copies are added to them
+
+static bool is_worth_a_team(const GnScatter* scatter) {
+  return scatter->count >= (size_t)2 * GN_LEAST_PART;
+}
+
+GnStray gn_host_find_stray(const GnScatter* scatter) {
+  const sunindextype* index = scatter->index;
+  const size_t length = scatter->length;
+  int any = 0;
+#pragma omp parallel for simd reduction(| : any) if (parallel : is_worth_a_team(scatter))
+  for (size_t k = 0; k < scatter->count; k++) any |= gn_is_stray(index[k], length);
+  return any ? gn_first_stray(index, scatter->count, length) : (GnStray){0};
+}
+
+static void add_atomically(const GnScatter* s) {
+#pragma omp parallel for schedule(static) if (is_worth_a_team(s))
+  for (size_t k = 0; k < s->count; k++) Gnomon_AtomicAdd(&s->z[s->index[k]], s->value[k]);
+}
+
+static void add_through_copies(const GnScatter* s) {
+#pragma omp parallel
+  {
+#pragma omp for schedule(static)
+    for (size_t part = 0; part < s->parts; part++) {
+      if (part > 0) memset(gn_target_of(s, part), 0, s->length * sizeof(GnReal));
+      gn_scatter_part(s, part);
+    }
+#pragma omp for schedule(static) nowait
+    for (size_t first = 0; first < s->length; first += STRIP)
+      gn_add_copies(s, first, gn_min_size(first + STRIP, s->length));
+  }
+}
+
+void gn_host_scatter(const GnScatter* scatter) {
+  if (scatter->parts == 0)
+    add_atomically(scatter);
+  else if (scatter->parts == 1)
+    gn_scatter_part(scatter, 0);
+  else
+    add_through_copies(scatter);
+}

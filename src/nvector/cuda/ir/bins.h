@@ -1,0 +1,162 @@
+// Binned sums, after Demmel and Nguyen, "Parallel Reproducible Summation" (2015). Changing a number
+// here changes results.
+//
+// The range of a double is cut into bins of 40 bits, at fixed places. A term is split into a slice
+// for each bin, rounding to nearest from the top down, so its slices depend on nothing but itself.
+// A sum keeps three bins, from the highest that any term reaches, and each adds its slices exactly,
+// as integers. No carry passes between bins, so dropping the lowest when a larger term arrives
+// leaves just what it would have if that term had come first. Hence no order or grouping can show.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#include "nvector/cuda/ir/reduce_formulas.h"
+
+__extension__ typedef unsigned __int128 GnWide;
+
+enum {
+  GN_BINS = 3,
+  GN_BIN_BITS = 40,
+  // The unit of top bin 0, as a power of 2. Two bins below it is that of the least subnormal.
+  GN_LEAST_TOP_UNIT = -994,
+  GN_NOT_FINITE = 2047,  // as a biased exponent
+  GN_HAS_PLUS_INFINITY = 1,
+  GN_HAS_MINUS_INFINITY = 2,
+  GN_HAS_NAN = GN_HAS_PLUS_INFINITY | GN_HAS_MINUS_INFINITY,  // as their sum is
+  GN_BINS_WORDS = 1 + 2 * GN_BINS
+};
+
+// One thread's running sum, in two's complement, with the top bin first. Zeroed, it is empty. It
+// holds 2^23 terms. If it has flags its sums mean nothing.
+typedef struct {
+  uint32_t top, flags;
+  uint64_t sum[GN_BINS];
+} GnTally;
+
+// The same for any number of terms, as words that threads can pass on: the top bin and the flags,
+// and then each sum in 128 bits.
+typedef struct {
+  uint64_t value[GN_BINS_WORDS];
+} GnBins;
+
+GN_INLINE uint64_t gn_bits_of(double x) {
+  uint64_t bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
+
+GN_INLINE double gn_power_of_two(int exponent) {
+  const uint64_t bits = (uint64_t)(exponent + 1023) << 52;
+  double x = 0;
+  memcpy(&x, &bits, sizeof x);
+  return x;
+}
+
+GN_INLINE int gn_unit_of_bin(uint32_t top) { return GN_LEAST_TOP_UNIT + GN_BIN_BITS * (int)top; }
+
+// The lowest bin such that any value with this biased exponent is under half a unit of the next.
+GN_INLINE uint32_t gn_top_bin(uint32_t exponent) {
+  const uint32_t offset = 1022 + GN_LEAST_TOP_UNIT;
+  return exponent < offset ? 0 : (exponent - offset) / GN_BIN_BITS;
+}
+
+// ---- Tallies
+
+// What an element adds to a sum, rounded once.
+GN_INLINE double gn_term(GnReduceOp op, GnReal x, GnReal y, GnReal common) {
+  return (double)gn_accumulate(op, 0, x, y, common);
+}
+
+// Takes the nearest multiple of `unit` out of *rest, and returns it in units. Adding a number whose
+// last bit is worth a unit does the rounding, and leaves the answer in the low bits.
+GN_INLINE uint64_t gn_slice(double* rest, double unit) {
+  const double shift = 0x1.8p52 * unit;
+  const double shifted = *rest + shift;
+  *rest -= shifted - shift;
+  return gn_bits_of(shifted) - gn_bits_of(shift);
+}
+
+GN_INLINE void gn_tally_add(GnTally* tally, const double* terms, size_t count) {
+  uint32_t highest = 0;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t magnitude = (uint32_t)(gn_bits_of(terms[i]) >> 32) & INT32_MAX;
+    highest = magnitude > highest ? magnitude : highest;
+  }
+  highest >>= 20;
+  if (highest == GN_NOT_FINITE) {
+    for (size_t i = 0; i < count; i++) {
+      if (!(terms[i] < (double)INFINITY)) tally->flags |= GN_HAS_PLUS_INFINITY;
+      if (!(terms[i] > -(double)INFINITY)) tally->flags |= GN_HAS_MINUS_INFINITY;
+    }
+  }
+
+  uint64_t high = tally->sum[0];
+  uint64_t middle = tally->sum[1];
+  uint64_t low = tally->sum[2];
+  const uint32_t top = gn_top_bin(highest);
+  if (top > tally->top) {
+    low = top - tally->top == 1 ? middle : top - tally->top == 2 ? high : 0;
+    middle = top - tally->top == 1 ? high : 0;
+    high = 0;
+    tally->top = top;
+  }
+
+  // In the top bin's units nothing can overflow, and what underflows is far below the last bin.
+  const double scale = gn_power_of_two(-gn_unit_of_bin(tally->top));
+  for (size_t i = 0; i < count; i++) {
+    double rest = terms[i] * scale;
+    high += gn_slice(&rest, 1);
+    middle += gn_slice(&rest, gn_power_of_two(-GN_BIN_BITS));
+    low += gn_slice(&rest, gn_power_of_two(-2 * GN_BIN_BITS));
+  }
+  tally->sum[0] = high;
+  tally->sum[1] = middle;
+  tally->sum[2] = low;
+}
+
+// ---- Bins
+
+GN_INLINE uint32_t gn_top_of(const GnBins* bins) { return (uint32_t)bins->value[0]; }
+GN_INLINE uint32_t gn_flags_of(const GnBins* bins) { return (uint32_t)(bins->value[0] >> 32); }
+
+GN_INLINE void gn_set_head(GnBins* bins, uint32_t top, uint32_t flags) {
+  bins->value[0] = (uint64_t)flags << 32 | top;
+}
+
+GN_INLINE void gn_set_sum(GnBins* bins, uint32_t k, GnWide sum) {
+  bins->value[1 + 2 * k] = (uint64_t)sum;
+  bins->value[2 + 2 * k] = (uint64_t)(sum >> 64);
+}
+
+// The sum of bin `top - k`. Choosing, unlike indexing, keeps a kernel's bins in registers.
+GN_INLINE GnWide gn_sum_at(const GnBins* bins, uint32_t top, uint32_t k) {
+  GnWide sum = 0;
+  for (uint32_t own = 0; own < GN_BINS; own++)
+    if (own + (top - gn_top_of(bins)) == k)
+      sum = (GnWide)bins->value[2 + 2 * own] << 64 | bins->value[1 + 2 * own];
+  return sum;
+}
+
+GN_INLINE GnBins gn_bins_of(const GnTally* tally) {
+  GnBins bins;
+  gn_set_head(&bins, tally->top, tally->flags);
+  for (uint32_t k = 0; k < GN_BINS; k++) gn_set_sum(&bins, k, (GnWide)(int64_t)tally->sum[k]);
+  return bins;
+}
+
+GN_INLINE GnBins gn_merge_bins(const GnBins* a, const GnBins* b) {
+  GnBins merged;
+  const uint32_t top = gn_top_of(a) > gn_top_of(b) ? gn_top_of(a) : gn_top_of(b);
+  gn_set_head(&merged, top, gn_flags_of(a) | gn_flags_of(b));
+  for (uint32_t k = 0; k < GN_BINS; k++)
+    gn_set_sum(&merged, k, gn_sum_at(a, top, k) + gn_sum_at(b, top, k));
+  return merged;
+}
+
+GN_BEGIN_C
+
+// The value of the three bins, rounded once.
+GnReal gn_round_bins(const GnBins* bins);
+
+GN_END_C

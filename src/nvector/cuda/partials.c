@@ -1,0 +1,67 @@
+// Results that can still be merged with those of other vectors.
+#include "nvector/cuda/partials.h"
+
+#include "nvector/cuda/vector.h"
+
+typedef union {
+  GnomonPartial opaque;
+  struct {
+    SUNErrCode failure;
+    GnScope scope;
+    GnTotal total;
+  } open;
+} Partial;
+_Static_assert(sizeof(Partial) == sizeof(GnomonPartial), "the public struct has room");
+
+GnomonPartial gn_make_partial(GnScope scope, const GnTotal* total) {
+  Partial partial = {.opaque = {0}};  // padding too, since the bytes may be sent
+  partial.open.scope.kind = scope.kind;
+  partial.open.scope.binned = scope.binned;
+  partial.open.scope.length = scope.length;
+  if (scope.length > 0 && scope.binned)
+    partial.open.total.bins = total->bins;
+  else if (!scope.binned)
+    partial.open.total.value = scope.length > 0 ? total->value : gn_identity(gn_op_of(scope.kind));
+  return partial.opaque;
+}
+
+GnomonPartial Gnomon_MakeSumPartial(sunrealtype value, GnomonSums sums) {
+  if (!gn_is_sums(sums)) return (GnomonPartial){.failure = SUN_ERR_ARG_OUTOFRANGE};
+  GnTotal total = {.bins = {{0}}};
+  total.value = value;
+  if (sums == GNOMON_SUMS_BINNED) {
+    GnTally tally = {0};
+    gn_tally_add(&tally, &(double){value}, 1);
+    total.bins = gn_bins_of(&tally);
+  }
+  return gn_make_partial((GnScope){GNOMON_DOT_PROD, sums == GNOMON_SUMS_BINNED, 1}, &total);
+}
+
+static SUNErrCode failure_of(const Partial* partial) {
+  if (partial->open.failure != SUN_SUCCESS) return partial->open.failure;
+  return gn_is_kind(partial->open.scope.kind) ? SUN_SUCCESS : SUN_ERR_ARG_CORRUPT;
+}
+
+GnomonPartial Gnomon_MergePartials(GnomonPartial left, GnomonPartial right) {
+  const Partial a = {left};
+  const Partial b = {right};
+  GnScope scope = a.open.scope;
+  SUNErrCode failure = failure_of(&a) != SUN_SUCCESS ? failure_of(&a) : failure_of(&b);
+  if (failure == SUN_SUCCESS &&
+      (scope.kind != b.open.scope.kind || scope.binned != b.open.scope.binned))
+    failure = SUN_ERR_ARG_INCOMPATIBLE;
+  if (failure != SUN_SUCCESS) return (GnomonPartial){.failure = failure};
+
+  GnTotal total = {.bins = {{0}}};
+  if (scope.binned)
+    total.bins = gn_merge_bins(&a.open.total.bins, &b.open.total.bins);
+  else
+    total.value = gn_combine(gn_op_of(scope.kind), a.open.total.value, b.open.total.value);
+  scope.length += b.open.scope.length;
+  return gn_make_partial(scope, &total);
+}
+
+sunrealtype Gnomon_FinishPartial(GnomonPartial partial) {
+  const Partial p = {partial};
+  return failure_of(&p) == SUN_SUCCESS ? gn_finish(p.open.scope, &p.open.total) : (GnReal)NAN;
+}

@@ -1,0 +1,82 @@
+// Changing a vector's policies.
+#include "nvector/cuda/vector.h"
+#include "runtime/policy.h"
+#include "runtime/streams.h"
+
+typedef struct {
+  SUNCudaExecPolicy *streaming, *reduction;
+} Policies;
+
+static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* busy) {
+  // Waiting would break a capture, and what precedes a graph is for its launcher to order.
+  bool capturing = false;
+  GnStatus status = gn_stream_is_capturing(to, &capturing);
+  if (gn_failed(status) || capturing) return status;
+  if (!from) return gn_order_streams(from, to);
+
+  // Any other stream may have been destroyed by now, so no event can be recorded on it.
+  status = gn_cuda_status(cudaDeviceSynchronize(), "waiting for the vector's old stream failed");
+  if (!gn_failed(status)) atomic_store_explicit(busy, false, memory_order_relaxed);
+  return status;
+}
+
+// Work on the new stream must not overtake the vector's work on the old one.
+static GnStatus prepare_move(N_Vector v, cudaStream_t new_stream) {
+  atomic_bool* busy = &gn_private(v)->busy;
+  if (!atomic_load_explicit(busy, memory_order_relaxed)) return gn_ok();
+  cudaStream_t old_stream = NULL;
+  int previous = GN_ONLY_DEVICE;
+  GnStatus status = gn_enter_home(v, &old_stream, &previous);
+  if (!gn_failed(status) && old_stream != new_stream)
+    status = order_move(old_stream, new_stream, busy);
+  gn_leave_device(previous);
+  return status;
+}
+
+// Takes over `made`, whose making had the outcome `status`.
+static SUNErrCode install(N_Vector v, const char* function, Policies made, GnStatus status) {
+  N_VectorContent_Cuda content = gn_content(v);
+  const size_t length = content->length > 0 ? (size_t)content->length : 1;
+  GnLaunch launch;
+  if (!gn_failed(status)) status = gn_policy_launch(made.reduction, length, &launch);
+  if (!gn_failed(status)) status = gn_policy_launch(made.streaming, length, &launch);
+  if (!gn_failed(status)) status = prepare_move(v, launch.stream);
+
+  Policies unused = made;
+  if (!gn_failed(status)) {
+    unused = (Policies){content->stream_exec_policy, content->reduce_exec_policy};
+    content->stream_exec_policy = made.streaming;
+    content->reduce_exec_policy = made.reduction;
+  }
+  Gnomon_FreePolicy(unused.streaming);
+  Gnomon_FreePolicy(unused.reduction);
+  return gn_report_status(v->sunctx, function, status);
+}
+
+SUNErrCode N_VSetKernelExecPolicy_Cuda(N_Vector v, SUNCudaExecPolicy* streaming,
+                                       SUNCudaExecPolicy* reduction) {
+  const SUNErrCode code = gn_check_and_flush(v, __func__);
+  if (code != SUN_SUCCESS) return code;
+  Policies made = {0};
+  GnStatus status = gn_policy_copy(streaming, GN_STREAMING_POLICY, &made.streaming);
+  if (!gn_failed(status)) status = gn_policy_copy(reduction, GN_REDUCTION_POLICY, &made.reduction);
+  return install(v, __func__, made, status);
+}
+
+SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream) {
+  const SUNErrCode code = gn_check_and_flush(v, __func__);
+  if (code != SUN_SUCCESS) return code;
+  N_VectorContent_Cuda content = gn_content(v);
+  Policies made = {0};
+  GnStatus status = gn_policy_copy_to_stream(content->stream_exec_policy, stream, &made.streaming);
+  if (!gn_failed(status))
+    status = gn_policy_copy_to_stream(content->reduce_exec_policy, stream, &made.reduction);
+  return install(v, __func__, made, status);
+}
+
+SUNErrCode Gnomon_GetStream(N_Vector v, cudaStream_t* stream) {
+  const SUNErrCode code = gn_check_vector(v, __func__);
+  if (code != SUN_SUCCESS) return code;
+  if (!stream) return gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");
+  return gn_report_status(v->sunctx, __func__, gn_home_stream(v, stream));
+}

@@ -1,0 +1,59 @@
+// A vector's properties, and the checks that all entry points share.
+#include "nvector/cuda/vector.h"
+
+#include "runtime/policy.h"
+
+GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
+  const GnPrivate* private = gn_private(v);
+  const sunindextype length = gn_content(v)->length;
+  if (length < 0) return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "has a negative length");
+  if (length == 0) return gn_ok();
+  if (!gn_array_of(array))
+    return gn_failure(SUN_ERR_ARG_CORRUPT,
+                      gn_device_array(v) ? "has no host array" : "has no device array");
+  // Callers may write the length themselves.
+  if ((size_t)length > private->owned_length && (array->ptr == gn_array_of(private->device.owned) ||
+                                                 array->ptr == gn_array_of(private->host.owned)))
+    return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "is longer than the array that it allocated");
+  return gn_ok();
+}
+
+void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
+  gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
+}
+
+GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream) {
+  return gn_policy_stream(gn_content(v)->stream_exec_policy, stream);
+}
+
+GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous) {
+  const GnStatus status = gn_enter_device(gn_family(v)->device, previous);
+  return gn_failed(status) ? status : gn_home_stream(v, stream);
+}
+
+N_Vector_ID N_VGetVectorID_Cuda(N_Vector v) {
+  (void)v;
+  return SUNDIALS_NVEC_CUDA;
+}
+
+sunindextype N_VGetLength_Cuda(N_Vector v) {
+  return gn_check_vector(v, __func__) == SUN_SUCCESS ? gn_content(v)->length : 0;
+}
+
+void N_VSpace_Cuda(N_Vector v, sunindextype* reals, sunindextype* integers) {
+  if (gn_check_vector(v, __func__) != SUN_SUCCESS) return;
+  if (!reals || !integers) {
+    gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "an output pointer is NULL");
+    return;
+  }
+  *reals = gn_content(v)->length;
+  *integers = 2;
+}
+
+sunbooleantype N_VIsManagedMemory_Cuda(N_Vector v) {
+  return gn_check_vector(v, __func__) == SUN_SUCCESS && gn_private(v)->managed;
+}
+
+GnomonBackend Gnomon_GetVectorBackend(N_Vector v) {
+  return gn_is_vector(v) ? gn_family(v)->backend : GNOMON_BACKEND_UNSET;
+}

@@ -1,0 +1,107 @@
+// What lies behind an N_Vector.
+#pragma once
+
+#include <nvector/nvector_cuda.h>
+#include <stdatomic.h>
+
+#include "common/report.h"
+#include "nvector/cuda/context/family.h"
+#include "runtime/policy.h"
+
+// One of a vector's two arrays: content->host_data or content->device_data points into this.
+typedef struct {
+  SUNMemory owned;  // allocated for the vector, and kept until it is destroyed; or NULL
+  GnMemory view;    // any other array in use
+  bool given;       // whether the caller supplied the array in use
+} GnArray;
+
+typedef struct {
+  GnFamily* family;
+  GnArray host, device;  // a vector with one array owns it as `device`
+  size_t owned_length;
+  bool managed;
+  bool deferred;
+  bool binned;
+  atomic_bool exposed;  // the caller may hold its pointer for good, so nothing on it can wait
+  atomic_bool busy;     // work on the vector may be unfinished
+} GnPrivate;
+
+static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
+static inline GnPrivate* gn_private(N_Vector v) { return gn_content(v)->priv; }
+static inline GnFamily* gn_family(N_Vector v) { return gn_private(v)->family; }
+static inline bool gn_on_gpu(N_Vector v) { return gn_family(v)->backend == GNOMON_BACKEND_CUDA; }
+
+static inline GnReal* gn_array_of(SUNMemory memory) { return memory ? memory->ptr : NULL; }
+static inline GnReal* gn_device_array(N_Vector v) {
+  return gn_array_of(gn_content(v)->device_data);
+}
+
+static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole role) {
+  return role == GN_STREAMING_POLICY ? gn_content(v)->stream_exec_policy
+                                     : gn_content(v)->reduce_exec_policy;
+}
+
+static inline void gn_note_busy(GnPrivate* private) {
+  atomic_bool* busy = &private->busy;
+  // Reading first keeps threads that share an input from fighting over its cache line.
+  if (!atomic_load_explicit(busy, memory_order_relaxed))
+    atomic_store_explicit(busy, true, memory_order_relaxed);
+}
+
+// Either entry will do, since callers patch op tables.
+static inline bool gn_is_vector(N_Vector v) {
+  return v && v->ops && v->content &&
+         (v->ops->nvgetvectorid == N_VGetVectorID_Cuda || v->ops->nvclone == N_VClone_Cuda);
+}
+
+// Why v is not a Gnomon vector, as the end of a sentence about it.
+static inline GnStatus gn_vector_problem(N_Vector v) {
+  if (!v) return gn_failure(SUN_ERR_ARG_CORRUPT, "is NULL");
+  return gn_is_vector(v) ? gn_ok() : gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not a CUDA vector");
+}
+
+// Why v's length and one of its arrays cannot be used together, likewise.
+GnStatus gn_array_problem(N_Vector v, SUNMemory array);
+
+// For entry points with one vector.
+void gn_report_vector(N_Vector v, const char* function, GnStatus problem);
+static inline SUNErrCode gn_check_vector(N_Vector v, const char* function) {
+  const GnStatus problem = gn_vector_problem(v);
+  if (gn_failed(problem)) gn_report_vector(v, function, problem);
+  return problem.code;
+}
+
+// The stream of v's streaming policy. All work on v is ordered before later work on this stream.
+GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream);
+
+// For work on one vector: finds that stream and makes v's device current.
+// gn_leave_device(*previous) must follow, whatever the outcome.
+GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous);
+
+// ---- arrays.c
+
+// Gives a vector without arrays its own, of its present length.
+GnStatus gn_allocate_arrays(N_Vector v);
+void gn_free_arrays(N_Vector v, cudaStream_t stream);
+
+// ---- deferral.c
+
+GnStatus gn_defer_by_environment(N_Vector v);
+
+// As gn_check_vector, and then runs the family's queue. A failure of that is reported and marks the
+// family, but is not returned.
+SUNErrCode gn_check_and_flush(N_Vector v, const char* function);
+
+static inline void gn_expose(N_Vector v) {
+  atomic_store_explicit(&gn_private(v)->exposed, true, memory_order_relaxed);
+}
+
+// ---- sums.c
+
+GnStatus gn_sums_by_environment(N_Vector v);
+
+static inline bool gn_is_sums(GnomonSums sums) { return (unsigned)sums <= GNOMON_SUMS_BINNED; }
+
+// ---- op_table.c
+
+void gn_fill_op_table(N_Vector_Ops ops);

@@ -1,0 +1,38 @@
+// A reduction over all ranks, from its operands to its results. A rank whose own part fails still
+// sends that news, so that no other is left waiting.
+#pragma once
+
+#include "nvector/mpi/vector.h"
+
+typedef struct {
+  GnomonReduction kind;
+  int count;
+  bool single;  // then `arguments` are the operands, and else the other three
+  N_Vector arguments[3];
+  N_Vector *x, *y;
+  N_Vector common;
+} GnOperands;
+
+typedef struct {
+  const char* function;
+  GnTeam* team;
+  GnMessage message;
+  GnomonPartial room[GN_SHORT_LIST];
+} GnExchange;
+
+// Readies an exchange of `count` partials, which the caller fills. Fails, after reporting, only if
+// this rank cannot take part at all.
+SUNErrCode gn_exchange_open(GnExchange* exchange, const char* function, GnTeam* team, int count);
+
+// Opens it, and begins the local reduction.
+SUNErrCode gn_exchange_begin(GnExchange* exchange, const char* function,
+                             const GnOperands* operands);
+
+// For one that has been posted: waits, and reports a failure on any rank. `results` may be NULL.
+SUNErrCode gn_exchange_end(GnExchange* exchange, GnReal* results);
+
+// Posts it, and ends it.
+SUNErrCode gn_exchange_now(GnExchange* exchange, GnReal* results);
+
+// Frees an open exchange that is not posted.
+void gn_exchange_close(GnExchange* exchange);

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "ops/kinds.h"
-
-// At length 0 the total is not read.
-GnomonPartial gn_make_partial(GnScope scope, const GnTotal* total);

@@ -1,0 +1,98 @@
+// Everything that depends on the architecture. Scoped atomics and __grid_constant__ came with
+// compute capability 7.0; older cards get full fences instead.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <gnomon/atomic_add.h>
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "common/portable.h"
+
+#define GN_DEVICE __device__ __forceinline__
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define GN_SCOPED_ATOMICS 1
+// Lets a kernel index a parameter at run time without a copy in local memory.
+#define GN_IN_PLACE __grid_constant__
+#else
+#define GN_SCOPED_ATOMICS 0
+#define GN_IN_PLACE
+#endif
+
+namespace gn {
+
+// The block's dynamic shared memory.
+extern __shared__ __align__(16) GnReal shared_reals[];
+
+// Adds 1 and returns the old value, with acquire and release ordering across the device.
+GN_DEVICE unsigned take_ticket(unsigned* counter) {
+  unsigned ticket = 0;
+#if GN_SCOPED_ATOMICS
+  asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(counter) : "memory");
+#else
+  __threadfence();
+  ticket = atomicAdd(counter, 1U);
+  __threadfence();
+#endif
+  return ticket;
+}
+
+// A store with release ordering towards the host.
+GN_DEVICE void release_to_host(uint64_t* flag, uint64_t value) {
+#if GN_SCOPED_ATOMICS
+  asm volatile("st.release.sys.u64 [%0], %1;" : : "l"(flag), "l"(value) : "memory");
+#else
+  __threadfence_system();
+  *static_cast<volatile uint64_t*>(flag) = value;
+#endif
+}
+
+// The integer type on which atomicCAS can stand in for a GnReal.
+using RealBits = std::conditional_t<sizeof(GnReal) == 8, unsigned long long, unsigned>;
+
+template <typename To, typename From>
+GN_DEVICE To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+// One store to global memory. Left to itself, nvcc merges a wide store with the narrow ones of a
+// neighbouring branch, and splits it to do so.
+template <typename T>
+GN_DEVICE void store_16_bytes(void* target, const T& value) {
+#ifdef __CUDA_ARCH__
+  const auto halves = bit_cast<ulonglong2>(value);
+  asm volatile("st.global.v2.b64 [%0], {%1, %2};"
+               :
+               : "l"(__cvta_generic_to_global(target)), "l"(halves.x), "l"(halves.y)
+               : "memory");
+#else
+  *static_cast<T*>(target) = value;
+#endif
+}
+
+// Keeps memory accesses on their side of it. Left to itself, ptxas may save registers by issuing
+// loads only after the use of earlier ones. The threads named are together already, so none waits.
+GN_DEVICE void hold_order() {
+#ifdef __CUDA_ARCH__
+  __syncwarp(__activemask());
+#endif
+}
+
+// Replaces the bits of *target by update(bits), atomically. `guess` is their likeliest value.
+template <typename Update>
+GN_DEVICE void atomic_update(GnReal* target, RealBits guess, Update update) {
+  for (;;) {
+    const RealBits wanted = update(guess);
+    const RealBits seen = atomicCAS(reinterpret_cast<RealBits*>(target), guess, wanted);
+    if (seen == guess || update(seen) == seen) return;
+    guess = seen;
+  }
+}
+
+}  // namespace gn
