@@ -99,6 +99,13 @@ add_subdirectory(package)
 add_labelled_test(package docs host
   "${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.sh" "${PROJECT_SOURCE_DIR}")
 
+set(layers "${CMAKE_CURRENT_SOURCE_DIR}/layers")
+add_labelled_test(package layers host "${layers}/check_layers.sh" "${PROJECT_SOURCE_DIR}/src")
+add_labelled_test(package layers_check_finds_a_violation host
+  "${layers}/check_layers.sh" "${layers}/violation")
+set_tests_properties(package.layers_check_finds_a_violation PROPERTIES
+  PASS_REGULAR_EXPRESSION "common/low.h .layer 0. includes runtime/high.h .layer 1.")
+
 if(GNOMON_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
