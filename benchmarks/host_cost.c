@@ -48,25 +48,45 @@ static double sample(void* state, size_t repeats) {
   return seconds;
 }
 
+enum { VECTORS = MAX_INPUTS + MAX_OUTPUTS };
+
+// A wrapped vector computes in an array that the caller gave it, as those of MFEM and Nyx do.
+static const struct {
+  const char* name;
+  bool deferred, wrapped;
+} modes[] = {{"eager", false, false},
+             {"queued", true, false},
+             {"wrapped-eager", false, true},
+             {"wrapped-queued", true, true}};
+enum { MODES = sizeof modes / sizeof *modes };
+
+static N_Vector* new_clones(size_t length, bool deferred) {
+  N_Vector founder = N_VNew_Cuda((sunindextype)length, sunctx);
+  MUST(Gnomon_SetDeferred(founder, deferred));
+  N_Vector* clones = N_VCloneVectorArray(VECTORS, founder);
+  if (!clones) die("cannot clone");
+  N_VDestroy(founder);
+  return clones;
+}
+
 static void time_row(const Case* c, size_t length, Pace pace) {
-  enum { VECTORS = MAX_INPUTS + MAX_OUTPUTS };
-  Entry entries[2];
-  N_Vector* clones[2];
-  Trial trials[] = {{.contender = "eager", .sample = sample, .state = &entries[0]},
-                    {.contender = "queued", .sample = sample, .state = &entries[1]}};
-  for (size_t t = 0; t < 2; t++) {
-    N_Vector founder = N_VNew_Cuda((sunindextype)length, sunctx);
-    MUST(Gnomon_SetDeferred(founder, t == 1));
-    clones[t] = N_VCloneVectorArray(VECTORS, founder);
-    if (!clones[t]) die("cannot clone");
-    N_VDestroy(founder);
-    entries[t].c = c;
-    for (size_t k = 0; k < MAX_INPUTS; k++) entries[t].operands.x[k] = clones[t][k];
-    for (size_t k = 0; k < MAX_OUTPUTS; k++) entries[t].operands.z[k] = clones[t][MAX_INPUTS + k];
+  Entry entries[MODES];
+  Trial trials[MODES];
+  N_Vector* clones[MODES];
+  N_Vector* owners = new_clones(length, false);
+  for (size_t m = 0; m < MODES; m++) {
+    trials[m] = (Trial){.contender = modes[m].name, .sample = sample, .state = &entries[m]};
+    clones[m] = new_clones(length, modes[m].deferred);
+    for (size_t k = 0; modes[m].wrapped && k < VECTORS; k++)
+      N_VSetDeviceArrayPointer_Cuda(N_VGetDeviceArrayPointer(owners[k]), clones[m][k]);
+    entries[m].c = c;
+    for (size_t k = 0; k < MAX_INPUTS; k++) entries[m].operands.x[k] = clones[m][k];
+    for (size_t k = 0; k < MAX_OUTPUTS; k++) entries[m].operands.z[k] = clones[m][MAX_INPUTS + k];
   }
-  race(trials, 2, pace);
-  add_row(length, 0, trials, 2);
-  for (size_t t = 0; t < 2; t++) N_VDestroyVectorArray(clones[t], VECTORS);
+  race(trials, MODES, pace);
+  add_row(length, 0, trials, MODES);
+  for (size_t m = 0; m < MODES; m++) N_VDestroyVectorArray(clones[m], VECTORS);
+  N_VDestroyVectorArray(owners, VECTORS);
 }
 
 int main(int argc, char** argv) {
