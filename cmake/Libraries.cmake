@@ -50,8 +50,9 @@ endfunction()
 
 # The C++ patterns are the members of namespace gnomon, and the vtables and type information of the
 # policy classes: the library knows a gnomon::ReductionPolicy by the address of its vtable.
+# src/common/linkage.h explains the internal names.
 gnomon_add_library(nveccuda OUTPUT_NAME sundials_nveccuda OBJECTS gnomon_objects LANGUAGE CXX
-  EXPORTS "Gnomon_*" "N_V*_Cuda" "SUNMemoryHelper*_Cuda"
+  EXPORTS "Gnomon_*" "N_V*_Cuda" "SUNMemoryHelper*_Cuda" "gnomon_internal_*"
           "_ZN6gnomon*" "_ZNK6gnomon*" "_ZT[ISV]N6gnomon*" "_ZT[ISV]N8sundials4cuda*"
   PUBLIC ${gnomon_sundials_core} CUDA::cudart
   PRIVATE ${gnomon_system_libraries}

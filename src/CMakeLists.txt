@@ -29,14 +29,14 @@ set(sources
   nvector/cuda/ir/bins.c
   nvector/cuda/ir/program.c
   nvector/cuda/life_cycle.c
+  nvector/cuda/map_call.c
   nvector/cuda/op_table.c
   nvector/cuda/partials.c
   nvector/cuda/policies.c
-  nvector/cuda/reduce.c
+  nvector/cuda/reduce_call.c
   nvector/cuda/reductions.c
   nvector/cuda/requests.c
   nvector/cuda/scatter.c
-  nvector/cuda/steps.c
   nvector/cuda/sums.c
   nvector/cuda/transfer.c
   nvector/cuda/vector.c

@@ -5,7 +5,7 @@ set(suites_everywhere
   bad_operands.c binned_sums.c deferral.c edge_values.c foreign_helpers.c life_cycle.c
   manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c
   scatter.c solvers.c threads.c transfers.c)
-set(suites_cuda every_kernel.c same_bits.c streams.c)
+set(suites_cuda call_pair.c every_kernel.c same_bits.c streams.c)
 set(suites_emulator
   backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
@@ -17,7 +17,7 @@ endif()
 set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 function(add_test_support target library)
-  set(sources assemble.cu calls.c decay.c exact.c harness.c oracle.c pool.c vectors.c)
+  set(sources assemble.cu calls.c decay.c exact.c harness.c oracle.c own_kernel.cu pool.c vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})

@@ -41,14 +41,6 @@ void gn_report_failure(SUNContext sunctx, const char* function, GnStatus failure
               cudaGetErrorName(failure.cuda), cudaGetErrorString(failure.cuda));
 }
 
-SUNErrCode gn_peek_last_error(SUNContext sunctx) {
-  (void)sunctx;
-#if GNOMON_SUNDIALS_HAS_HANDLERS
-  if (sunctx) return SUNContext_PeekLastError(sunctx);
-#endif
-  return SUN_SUCCESS;
-}
-
 void gn_clear_last_error(SUNContext sunctx) {
   (void)sunctx;
 #if GNOMON_SUNDIALS_HAS_HANDLERS

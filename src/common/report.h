@@ -26,8 +26,7 @@ static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* functio
   return status.code;
 }
 
-// SUNDIALS 6 keeps no last error.
-SUNErrCode gn_peek_last_error(SUNContext sunctx);
+// Does nothing on SUNDIALS 6, which keeps no last error.
 void gn_clear_last_error(SUNContext sunctx);
 
 // For a function that ends a request: reports a missing request or `output`. Without a request

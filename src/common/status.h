@@ -10,7 +10,7 @@
 typedef struct {
   SUNErrCode code;
   cudaError_t cuda;  // cudaSuccess unless CUDA was the cause
-  const char* what;  // a string literal
+  const char* what;  // a string literal, or text that outlives the status
 } GnStatus;
 
 static inline GnStatus gn_failure(SUNErrCode code, const char* what) {

@@ -7,7 +7,8 @@ table=--dynamic
 [[ $2 == *.a ]] && table=--extern-only
 
 # The classes of sundials::cuda are all inline, so which of their tables exist is up to the
-# optimiser, and no program depends on them.
+# optimiser, and no program depends on them. Nor does any depend on the names that only Gnomon's
+# other libraries call.
 "$1" "$table" --defined-only --demangle "$2" | sed -nE 's/^[0-9a-f]+ . //p' |
-  grep -vE '^(vtable|typeinfo|typeinfo name) for sundials::cuda::' | sort -u |
+  grep -vE '^(vtable|typeinfo|typeinfo name) for sundials::cuda::|^gnomon_internal_' | sort -u |
   diff <(sort "${@:3}") -

@@ -313,7 +313,8 @@ TEST(a_mistake_on_one_rank_reaches_all) {
   Spread s;
   CHECK(spread(&s, partitions, GNOMON_SUMS_ORDERED, false));
   CHECK(isnan(N_VDotProd(s.rank == 1 ? s.local : s.v[1], s.v[0])));
-  CHECK_REPORT(s.rank == 1 ? "an operand is not an MPI vector" : "failed on at least one rank");
+  CHECK_REPORT(s.rank == 1 ? "N_VDotProd: the first input is not an MPI vector"
+                           : "failed on at least one rank");
   check_all_fail_until_cleared(&s);
 
   // Success, or a solver would stop on this rank alone.

@@ -1,190 +1,266 @@
 #include "nvector/cuda/call.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
+#include "common/trace.h"
 #include "nvector/cuda/context/queue.h"
+#include "nvector/cuda/each_operand.h"
+#include "nvector/cuda/vector.h"
 #include "runtime/streams.h"
 
-void gn_call_begin(GnCall* call, const char* function, GnPolicyRole kind, GnStatus so_far) {
-  *call = (GnCall){.function = function,
-                   .kind = kind,
-                   .waits = kind == GN_REDUCTION_POLICY,
-                   .route = {.deferred = true},
-                   .previous_device = GN_ONLY_DEVICE,
-                   .status = so_far};
+static bool reduces(const GnCall* call) {
+  return call->kind == GN_CALL_REDUCTION || call->kind == GN_CALL_REQUEST;
 }
 
-// ---- Checking
+static bool leaves_work_running(const GnCall* call) { return call->kind != GN_CALL_REDUCTION; }
 
-static void refuse(GnCall* call, GnRole role, N_Vector v, GnStatus problem) {
-  if (call->refused) return;
+// ---- Refusals
+
+static bool take_sunctx(void* sunctx, N_Vector v, GnRole role, size_t step) {
+  (void)role, (void)step;
+  if (v) *(SUNContext*)sunctx = v->sunctx;
+  return !v;
+}
+
+SUNContext gn_sunctx_of(const GnOperands* operands) {
+  SUNContext sunctx = NULL;
+  gn_search_operands(operands, take_sunctx, &sunctx);
+  return sunctx;
+}
+
+void gn_call_refuse(GnCall* call, SUNErrCode code, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(call->refusal, sizeof call->refusal, format, arguments);
+  va_end(arguments);
+  call->status = gn_failure(code, call->refusal);
   call->refused = true;
-  call->status = problem;
-  call->culprit.role = role;
-  call->culprit.entry = call->entry;
-  call->culprit.vector = v;
 }
 
-static void report_refusal(const GnCall* call) {
+// Returns false. `v` is needed only if the problem is its length.
+__attribute__((cold)) static bool refuse_operand(GnCall* call, N_Vector v, GnRole role, size_t step,
+                                                 GnStatus problem) {
   static const char* const roles[] = {[GN_FIRST_INPUT] = "first input",
                                       [GN_SECOND_INPUT] = "second input",
                                       [GN_MASK] = "mask",
                                       [GN_OUTPUT] = "output"};
+  const size_t steps = (size_t)call->operands->rows * (size_t)call->operands->columns;
   char where[64] = "";
   char lengths[64] = "";
-  if (call->entry > 1)
-    (void)snprintf(where, sizeof where, " in step %zu of %zu", call->culprit.entry, call->entry);
-  if (call->status.code == SUN_ERR_ARG_DIMSMISMATCH)
-    (void)snprintf(lengths, sizeof lengths, ": %lld, not %zu",
-                   (long long)gn_content(call->culprit.vector)->length, call->length);
-  gn_report(call->sunctx, call->function, call->status.code, "the %s%s %s%s",
-            roles[call->culprit.role], where, call->status.what, lengths);
+  if (steps > 1) (void)snprintf(where, sizeof where, " in step %zu of %zu", step + 1, steps);
+  if (problem.code == SUN_ERR_ARG_DIMSMISMATCH)
+    (void)snprintf(lengths, sizeof lengths, ": %lld, not %zu", (long long)gn_content(v)->length,
+                   call->length);
+  gn_call_refuse(call, problem.code, "the %s%s %s%s", roles[role], where, problem.what, lengths);
+  return false;
 }
 
-static void follow_lead(GnCall* call, N_Vector v) {
-  call->lead = v;
-  call->route.family = gn_family(v);
-  call->route.binned = gn_private(v)->binned;
-  call->length = (size_t)gn_content(v)->length;
-  call->on_gpu = gn_on_gpu(v);
-  if (!call->on_gpu || call->length == 0 || gn_failed(call->status)) return;
-  call->status = gn_enter_device(gn_family(v)->device, &call->previous_device);
-  if (!gn_failed(call->status))
-    call->status = gn_policy_launch(gn_policy_of(v, call->kind), call->length, &call->route.launch);
+// ---- Checking
+
+static bool check_lists(GnCall* call) {
+  const GnOperands* o = call->operands;
+  if (!gn_has_valid_counts(o))
+    gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE, "a count must be at least 1");
+  else if (o->lacks_array || gn_lacks_list(&o->x, o->rows) || gn_lacks_list(&o->y, o->rows) ||
+           gn_lacks_list(&o->mask, o->rows) || gn_lacks_list(&o->z, o->rows))
+    gn_call_refuse(call, SUN_ERR_ARG_CORRUPT,
+                   "an array of vectors, coefficients or results is NULL");
+  return !call->refused;
 }
 
-static GnStatus operand_problem(const GnCall* call, N_Vector v) {
+// Unwraps *operand, and says why the call cannot use it.
+static GnStatus operand_problem(const GnCall* call, N_Vector* operand) {
+  if (*operand && call->operands->unwrap) {
+    const GnStatus problem = call->operands->unwrap(operand);
+    if (gn_failed(problem)) return problem;
+  }
+  N_Vector v = *operand;
   if (!gn_is_vector(v)) return gn_vector_problem(v);
-  if (call->lead && (size_t)gn_content(v)->length != call->length)
+  const GnFamily* first = call->route.family;
+  if (first && (size_t)gn_content(v)->length != call->length)
     return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
-  if (call->lead && gn_on_gpu(v) != call->on_gpu)
+  if (first && gn_family(v)->backend != first->backend)
     return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different backend");
-  if (call->lead && gn_family(v)->device != gn_family(call->lead)->device)
+  if (first && gn_family(v)->device != first->device)
     return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different device");
   return gn_array_problem(v, gn_content(v)->device_data);
 }
 
-static bool check(GnCall* call, N_Vector v, GnRole role) {
-  if (!call->sunctx && v) call->sunctx = v->sunctx;
-  const GnStatus problem = operand_problem(call, v);
-  if (gn_failed(problem)) {
-    refuse(call, role, v, problem);
-    return false;
-  }
-  if (call->refused) return false;
-  if (!call->lead) follow_lead(call, v);
+// The first operand decides the length, the device, the stream and the shape of the launch.
+static void follow_first_operand(GnCall* call, N_Vector v) {
+  GnRoute* route = &call->route;
+  call->first = v;
+  route->family = gn_family(v);
+  route->binned = gn_private(v)->binned;
+  call->length = (size_t)gn_content(v)->length;
+  if (!gn_on_gpu(v) || call->length == 0) return;
+  const GnPolicyRole role = reduces(call) ? GN_REDUCTION_POLICY : GN_STREAMING_POLICY;
+  call->status = gn_enter_device(route->family->device, &call->previous_device);
+  if (!gn_failed(call->status))
+    call->status = gn_policy_launch(gn_policy_of(v, role), call->length, &route->launch);
+  // Never defer on cudaStreamPerThread: it names a different stream in each thread, and another
+  // thread may flush the queue.
+  if (route->launch.stream == cudaStreamPerThread) route->deferred = false;
+}
 
+// Notes whatever about this operand needs more than a plain launch.
+static void gather_flags(GnCall* call, N_Vector v) {
   GnPrivate* private = gn_private(v);
   GnRoute* route = &call->route;
   route->managed |= private->managed;
   route->given |= gn_content(v)->device_data != private->device.owned;
   route->exposed |= route->given || atomic_load_explicit(&private->exposed, memory_order_relaxed);
   route->deferred &= private->deferred && private->family == route->family;
-  call->any_queue |= !gn_queue_is_idle(private->family);
-  if (!gn_failed(call->earlier)) call->earlier = gn_family_failure(private->family);
-  if (call->on_gpu && !gn_failed(call->status)) {
-    cudaStream_t home = NULL;
-    call->status = gn_home_stream(v, &home);
-    call->any_other_stream |= home != route->launch.stream;
-    route->deferred &= !call->any_other_stream;
+  call->queued_work |= !gn_queue_is_idle(private->family);
+  if (!gn_failed(call->inherited)) call->inherited = gn_family_failure(private->family);
+  if (!gn_on_gpu(v) || call->length == 0 || gn_failed(call->status)) return;
+
+  cudaStream_t stream = NULL;
+  call->status = gn_home_stream(v, &stream);
+  call->other_stream |= stream != route->launch.stream;
+  route->deferred &= !call->other_stream;
+  if (leaves_work_running(call)) gn_note_busy(private);
+}
+
+static bool accept_operand(void* state, N_Vector v, GnRole role, size_t step) {
+  GnCall* call = state;
+  const GnStatus problem = operand_problem(call, &v);
+  if (gn_failed(problem)) return refuse_operand(call, v, role, step, problem);
+  if (!call->first) follow_first_operand(call, v);
+  gather_flags(call, v);
+  return true;
+}
+
+// An output that covers only part of an input would be a race between threads.
+static bool check_overlaps(GnCall* call) {
+  const GnOperands* o = call->operands;
+  size_t step = 0;
+  for (size_t column = 0; column < (size_t)o->columns; column++) {
+    for (size_t row = 0; row < (size_t)o->rows; row++, step++) {
+      const GnReal* z = gn_call_array(call, &o->z, row, column);
+      if (gn_partly_overlap(z, gn_call_array(call, &o->x, row, column), call->length) ||
+          gn_partly_overlap(z, gn_call_array(call, &o->y, row, column), call->length))
+        return refuse_operand(
+            call, NULL, GN_OUTPUT, step,
+            gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "overlaps an input without being the same array"));
+    }
   }
   return true;
 }
 
-void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* input) {
-  if (call->pass == GN_PASS_CHECK && gn_partly_overlap(output, input, call->length))
-    refuse(call, GN_OUTPUT, NULL,
-           gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "overlaps an input without being the same array"));
+static bool check_operands(GnCall* call) {
+  // Arrays that the vectors allocated themselves are either the same or apart.
+  const bool accepted = check_lists(call) &&
+                        gn_for_each_operand(call->operands, accept_operand, call) &&
+                        (!call->route.given || check_overlaps(call));
+  if (!accepted) call->first = NULL;
+  return accepted;
 }
 
-// ---- The other passes
+// ---- Ordering the work after earlier work, and later work after it
 
-static void order_streams(GnCall* call, N_Vector v) {
-  if (gn_failed(call->status)) return;
+static bool flush_operand(void* state, N_Vector v, GnRole role, size_t step) {
+  (void)role, (void)step;
+  GnCall* call = state;
+  call->status = gn_flush(gn_family(gn_call_unwrap(call, v)));
+  return !gn_failed(call->status);
+}
+
+typedef struct {
+  GnCall* call;
+  bool before_the_work;
+  cudaStream_t previous;  // operands that follow each other on one stream share an event
+} Ordering;
+
+static bool order_operand(void* state, N_Vector v, GnRole role, size_t step) {
+  (void)role, (void)step;
+  Ordering* ordering = state;
+  GnCall* call = ordering->call;
   cudaStream_t own = call->route.launch.stream;
-  cudaStream_t home = NULL;
-  call->status = gn_home_stream(v, &home);
-  if (gn_failed(call->status) || home == own || home == call->last_ordered) return;
-  call->last_ordered = home;
-  call->status =
-      call->pass == GN_PASS_JOIN ? gn_order_streams(home, own) : gn_order_streams(own, home);
+  cudaStream_t stream = NULL;
+  call->status = gn_home_stream(gn_call_unwrap(call, v), &stream);
+  if (!gn_failed(call->status) && stream != own && stream != ordering->previous) {
+    ordering->previous = stream;
+    call->status =
+        ordering->before_the_work ? gn_order_streams(stream, own) : gn_order_streams(own, stream);
+  }
+  return !gn_failed(call->status);
 }
 
-static bool leaves_work_behind(const GnCall* call) { return call->on_gpu && !call->waits; }
+static void order_streams(GnCall* call, bool before_the_work) {
+  Ordering ordering = {call, before_the_work, call->route.launch.stream};
+  if (!gn_failed(call->status)) (void)gn_for_each_operand(call->operands, order_operand, &ordering);
+}
 
-// An earlier failure spreads only to the outputs.
-static void mark(const GnCall* call, N_Vector v, GnRole role) {
-  if (!gn_failed(call->earlier))
-    gn_family_mark(gn_family(v), call->status.code);
+// ---- The pair
+
+bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
+                   const GnOperands* operands) {
+  gn_trace_begin(function);
+  // Field by field, so that the long text of a refusal is not cleared in every call.
+  call->first = NULL;
+  call->length = 0;
+  call->route = (GnRoute){.deferred = kind != GN_CALL_DIRECT};
+  call->status = call->inherited = gn_ok();
+  call->function = function;
+  call->kind = kind;
+  call->operands = operands;
+  call->previous_device = GN_ONLY_DEVICE;
+  call->other_stream = call->queued_work = call->refused = false;
+
+  if (!check_operands(call)) return false;
+  // A failed reduction is how a solver, which ignores most return values, learns of a sticky error.
+  if (reduces(call) && !gn_failed(call->status)) call->status = call->inherited;
+  if (gn_failed(call->status) || call->length == 0) return false;
+
+  if (call->queued_work && !call->route.deferred)
+    (void)gn_for_each_operand(operands, flush_operand, call);
+  if (call->other_stream) order_streams(call, true);
+  return !gn_failed(call->status);
+}
+
+bool gn_call_may_wait(GnCall* call) {
+  bool capturing = false;
+  if (gn_on_gpu(call->first))
+    call->status = gn_stream_is_capturing(call->route.launch.stream, &capturing);
+  if (!gn_failed(call->status) && !capturing) return true;
+
+  // The steps that a reduction would have been fused with must still be launched.
+  const GnStatus flushed = gn_flush(call->route.family);
+  if (gn_failed(flushed)) call->status = flushed;
+  if (!gn_failed(call->status))
+    gn_call_refuse(call, SUN_ERR_ARG_INCOMPATIBLE,
+                   "a reduction cannot be captured into a CUDA graph, nor can a test of indices: "
+                   "the host has to wait");
+  return false;
+}
+
+// A failure of the call itself may have affected any operand. An inherited sticky error spreads
+// only to the vectors that were computed from the bad values.
+static bool set_sticky_error(void* state, N_Vector v, GnRole role, size_t step) {
+  (void)step;
+  const GnCall* call = state;
+  GnFamily* family = gn_family(gn_call_unwrap(call, v));
+  if (!gn_failed(call->inherited))
+    gn_family_mark(family, call->status.code);
   else if (role == GN_OUTPUT)
-    gn_family_mark(gn_family(v), call->earlier.code);
-}
-
-GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role) {
-  switch (call->pass) {
-  case GN_PASS_CHECK:
-    if (!check(call, v, role)) return NULL;
-    break;
-  case GN_PASS_FLUSH:
-    if (!gn_failed(call->status)) call->status = gn_flush(gn_family(v));
-    break;
-  case GN_PASS_JOIN:
-  case GN_PASS_FORK: order_streams(call, v); break;
-  case GN_PASS_RUN:
-    if (leaves_work_behind(call)) gn_note_busy(gn_private(v));
-    break;
-  case GN_PASS_MARK: mark(call, v, role); break;
-  case GN_PASS_NONE:
-  case GN_PASS_DONE: break;
-  }
-  return gn_device_array(v);
-}
-
-// ---- The order of the passes
-
-// Bad operands and a reduction under capture are the caller's mistakes, and change nothing.
-static bool spoils_values(const GnCall* call) {
-  if (call->refused || call->status.code == SUN_ERR_ARG_INCOMPATIBLE) return false;
-  return gn_failed(call->status) || gn_failed(call->earlier);
-}
-
-static bool is_needed(const GnCall* call, GnPass pass) {
-  const bool has_work = !gn_failed(call->status) && call->length > 0;
-  switch (pass) {
-  case GN_PASS_FLUSH: return has_work && call->any_queue && !gn_route_is_queued(&call->route);
-  case GN_PASS_JOIN: return has_work && call->any_other_stream;
-  case GN_PASS_RUN: return has_work;
-  case GN_PASS_FORK: return has_work && call->any_other_stream && leaves_work_behind(call);
-  case GN_PASS_MARK: return spoils_values(call);
-  case GN_PASS_NONE:
-  case GN_PASS_CHECK:
-  case GN_PASS_DONE: break;
-  }
+    gn_family_mark(family, call->inherited.code);
   return true;
 }
 
-bool gn_call_next_pass(GnCall* call) {
-  // This is how a solver, which ignores most return values, learns of a failure.
-  if (call->pass == GN_PASS_CHECK && call->kind == GN_REDUCTION_POLICY && !gn_failed(call->status))
-    call->status = call->earlier;
-
-  do call->pass++;
-  while (!is_needed(call, call->pass));
-  if (call->pass != GN_PASS_DONE) {
-    call->entry = 0;
-    call->last_ordered = call->route.launch.stream;
-    return true;
+SUNErrCode gn_call_end(GnCall* call) {
+  if (call->other_stream && leaves_work_running(call) && !call->refused) {
+    order_streams(call, false);
+    // Without that ordering, an operand's stream could free its memory under a running kernel.
+    if (gn_failed(call->status)) (void)gn_wait_for_stream(call->route.launch.stream);
   }
-
-  // Kernels that a failure left unordered must not outlive an operand's stream-ordered memory.
-  if (gn_failed(call->status) && !call->refused && call->any_other_stream &&
-      leaves_work_behind(call))
-    (void)gn_wait_for_stream(call->route.launch.stream);
+  if (!call->refused && (gn_failed(call->status) || gn_failed(call->inherited)))
+    (void)gn_for_each_operand(call->operands, set_sticky_error, call);
+  if (call->first) gn_family_count(call->route.family, GNOMON_COUNTER_OPERATIONS, 1);
   gn_leave_device(call->previous_device);
-  if (!call->refused) gn_family_count(gn_family(call->lead), GNOMON_COUNTER_OPERATIONS, 1);
-  if (call->refused)
-    report_refusal(call);
-  else if (gn_failed(call->status))
-    gn_report_status(call->sunctx, call->function, call->status);
-  return false;
+  gn_trace_end();
+  if (gn_failed(call->status))
+    gn_report_failure(gn_sunctx_of(call->operands), call->function, call->status);
+  return call->status.code;
 }

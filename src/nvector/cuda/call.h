@@ -1,84 +1,85 @@
-// One call of a vector operation. The entry point goes over its operands in a loop,
+// The begin/end pair around any work on vectors. C and CUDA can both read this header.
 //
-//   while (gn_call_next_pass(&call)) { ... gn_call_operand(&call, x, ...) ... }
+//   GnCall call;
+//   if (gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands))
+//     call.status = launch(gn_call_array(&call, &operands.z, 0, 0), call.length,
+//     call.route.launch);
+//   return gn_call_end(&call);
 //
-// and the call decides which passes it needs. So an operation lists its operands once, allocates
-// nothing whatever their number, and has checked them all before it changes any.
+// All operands are checked before any is written, and nothing is allocated, whatever their number.
 #pragma once
 
+#include <nvector/nvector_cuda.h>
+
+#include "common/linkage.h"
+#include "common/report.h"
 #include "nvector/cuda/context/route.h"
-#include "nvector/cuda/vector.h"
+#include "nvector/cuda/operands.h"
 
+GN_BEGIN_C
+
+// What the work is. Steps and direct work follow the first operand's streaming policy. Reductions
+// and requests follow its reduction policy, and fail if an operand has a sticky error.
 typedef enum {
-  GN_PASS_NONE,
-  GN_PASS_CHECK,
-  GN_PASS_FLUSH,  // if an operand has a queue that the call cannot join
-  GN_PASS_JOIN,   // with several streams: the call's stream waits for the operands'
-  GN_PASS_RUN,
-  GN_PASS_FORK,  // and afterwards theirs for the call's
-  GN_PASS_MARK,  // after a failure
-  GN_PASS_DONE
-} GnPass;
-
-// How an error names an operand, and whether the call writes it.
-typedef enum { GN_FIRST_INPUT, GN_SECOND_INPUT, GN_MASK, GN_OUTPUT } GnRole;
+  GN_CALL_DIRECT,     // launched by the caller itself, after any deferred work on the operands
+  GN_CALL_STEPS,      // element-wise steps, which may be deferred
+  GN_CALL_REDUCTION,  // which is complete before the call ends
+  GN_CALL_REQUEST     // a reduction that is left running
+} GnCallKind;
 
 typedef struct {
-  const char* function;
-  GnPolicyRole kind;
-  bool waits;  // so it leaves nothing behind to order or to wait for
-  GnPass pass;
-  size_t entry;  // the single operation that this pass has reached, from 1, for messages
-
-  // Found by the first pass. The lead is the first operand, whose policy the call follows.
-  N_Vector lead;
-  SUNContext sunctx;
+  // For the caller, once the operands have been accepted.
+  N_Vector first;  // the first operand, unwrapped; NULL if the operands were bad
   size_t length;
   GnRoute route;
-  int previous_device;
-  bool on_gpu;
-  bool any_other_stream;
-  bool any_queue;
-  GnStatus earlier;  // the mark on an operand's family
+  GnStatus status;  // the caller stores the outcome of its work here
 
-  cudaStream_t last_ordered;  // spares a row of operands on one stream an event each
-  GnStatus status;            // the call's own failure
-  bool refused;               // the operands were bad, and nothing has changed
-  struct {
-    GnRole role;
-    size_t entry;
-    N_Vector vector;
-  } culprit;
+  // For call.c alone.
+  const char* function;
+  GnCallKind kind;
+  const GnOperands* operands;
+  int previous_device;
+  bool other_stream;               // an operand is on another stream than the call
+  bool queued_work;                // an operand's queue holds steps
+  GnStatus inherited;              // the first sticky error among the operands
+  bool refused;                    // the caller made a mistake, and no value has changed
+  char refusal[GN_MESSAGE_BYTES];  // what the mistake was
 } GnCall;
 
-// If `so_far` is a failure, the call has been tried already, and is only to be marked and reported.
-void gn_call_begin(GnCall* call, const char* function, GnPolicyRole kind, GnStatus so_far);
+// Checks the operands, makes their device current, and orders the call's stream after all earlier
+// work on them. Returns whether there is work to do, which is so unless something failed or the
+// vectors are empty. gn_call_end must follow in either case, and `operands` must last until then.
+bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind, const GnOperands* operands)
+    GN_INTERNAL_EXPORT(gn_call_begin);
 
-// Ends one pass and begins the next. False when the call is over and any failure reported.
-bool gn_call_next_pass(GnCall* call);
-
-// Does to v what the present pass requires, and returns its array, or NULL if v is bad.
-GnReal* gn_call_operand(GnCall* call, N_Vector v, GnRole role);
-
-// Refuses the call if an output covers only part of an input, which would be a race.
-void gn_call_check_overlap(GnCall* call, const GnReal* output, const GnReal* input);
-
-// Whether work should go to an executor now.
-static inline bool gn_call_is_running(const GnCall* call) {
-  return call->pass == GN_PASS_RUN && !gn_failed(call->status);
+// For a vector that the call has accepted.
+static inline N_Vector gn_call_unwrap(const GnCall* call, N_Vector v) {
+  if (call->operands->unwrap != NULL) (void)call->operands->unwrap(&v);
+  return v;
 }
 
-// For many-vector calls, before anything else: reports a count under 1 or a NULL array. The
-// context is that of `any`, which may be NULL.
-static inline SUNErrCode gn_check_lists(const char* function, N_Vector any, int count,
-                                        bool all_given) {
-  if (count >= 1 && all_given) return SUN_SUCCESS;
-  return gn_report_status(any ? any->sunctx : NULL, function,
-                          count < 1
-                              ? gn_failure(SUN_ERR_ARG_OUTOFRANGE, "a count must be at least 1")
-                              : gn_failure(SUN_ERR_ARG_CORRUPT,
-                                           "an array of vectors, coefficients or results is NULL"));
+// The array of one of the call's operands in one step, or NULL if the operand is absent.
+static inline GnReal* gn_call_array(const GnCall* call, const GnOperand* operand, size_t row,
+                                    size_t column) {
+  N_Vector v = gn_vector_at(operand, row, column);
+  if (v == NULL) return NULL;
+  SUNMemory memory = ((N_VectorContent_Cuda)gn_call_unwrap(call, v)->content)->device_data;
+  return memory != NULL ? (GnReal*)memory->ptr : NULL;
 }
 
-// SUNDIALS reads the first vector of a list whatever the count, so it is safe to.
-static inline N_Vector gn_first_of(const N_Vector* list) { return list ? list[0] : NULL; }
+// Where the errors of a call go: to the SUNContext of the first operand that is not NULL.
+SUNContext gn_sunctx_of(const GnOperands* operands);
+
+// Fails the call because of a mistake in its arguments, before it has changed any value.
+__attribute__((cold, format(printf, 3, 4))) void gn_call_refuse(GnCall* call, SUNErrCode code,
+                                                                const char* format, ...);
+
+// For work whose result the host needs. Returns false, and fails the call, if the stream is being
+// captured into a graph.
+bool gn_call_may_wait(GnCall* call);
+
+// Orders the operands' streams after the work, sets sticky errors, counts the call, restores the
+// caller's device and reports any failure. Returns the call's code.
+SUNErrCode gn_call_end(GnCall* call) GN_INTERNAL_EXPORT(gn_call_end);
+
+GN_END_C

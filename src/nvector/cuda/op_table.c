@@ -44,28 +44,8 @@ void gn_fill_op_table(N_Vector_Ops ops) {
   ops->nvsetdevicearraypointer = N_VSetDeviceArrayPointer_Cuda;
 #endif
 
-  ops->nvlinearsum = N_VLinearSum_Cuda;
-  ops->nvconst = N_VConst_Cuda;
-  ops->nvprod = N_VProd_Cuda;
-  ops->nvdiv = N_VDiv_Cuda;
-  ops->nvscale = N_VScale_Cuda;
-  ops->nvabs = N_VAbs_Cuda;
-  ops->nvinv = N_VInv_Cuda;
-  ops->nvaddconst = N_VAddConst_Cuda;
-  ops->nvcompare = N_VCompare_Cuda;
-
-  ops->nvdotprod = ops->nvdotprodlocal = N_VDotProd_Cuda;
-  ops->nvmaxnorm = ops->nvmaxnormlocal = N_VMaxNorm_Cuda;
-  ops->nvmin = ops->nvminlocal = N_VMin_Cuda;
-  ops->nvl1norm = ops->nvl1normlocal = N_VL1Norm_Cuda;
-  ops->nvinvtest = ops->nvinvtestlocal = N_VInvTest_Cuda;
-  ops->nvconstrmask = ops->nvconstrmasklocal = N_VConstrMask_Cuda;
-  ops->nvminquotient = ops->nvminquotientlocal = N_VMinQuotient_Cuda;
-  ops->nvwsqrsumlocal = N_VWSqrSumLocal_Cuda;
-  ops->nvwsqrsummasklocal = N_VWSqrSumMaskLocal_Cuda;
-  ops->nvwrmsnorm = N_VWrmsNorm_Cuda;
-  ops->nvwrmsnormmask = N_VWrmsNormMask_Cuda;
-  ops->nvwl2norm = N_VWL2Norm_Cuda;
+  gn_fill_element_wise_ops(ops);
+  gn_fill_reduction_ops(ops);
 
   ops->nvbufsize = N_VBufSize_Cuda;
   ops->nvbufpack = N_VBufPack_Cuda;

@@ -1,20 +1,12 @@
 // Every operation that returns numbers: sums, norms, minima and tests, single and many.
-#include "nvector/cuda/reduce.h"
+#include "nvector/cuda/reduce_call.h"
+#include "nvector/cuda/vector.h"
 
 static GnReal one(const char* function, GnomonReduction kind, N_Vector first, N_Vector second,
                   N_Vector third) {
-  const N_Vector arguments[] = {first, second, third};
-  const GnQuery query = gn_query_of(kind, arguments);
   GnReal result = (GnReal)NAN;
-  (void)gn_reduce(function, &query, &result);
+  (void)gn_reduce_call(function, gn_single_reduction(kind, first, second, third), &result);
   return result;
-}
-
-static SUNErrCode many(const char* function, GnomonReduction kind, int count, const N_Vector* X,
-                       const N_Vector* Y, N_Vector common, GnReal* results) {
-  GnQuery query = {.kind = kind, .x = X, .y = Y, .common = common};
-  const SUNErrCode code = gn_check_query(function, &query, count, results);
-  return code != SUN_SUCCESS ? code : gn_reduce(function, &query, results);
 }
 
 sunrealtype N_VDotProd_Cuda(N_Vector x, N_Vector y) {
@@ -61,14 +53,31 @@ sunbooleantype N_VConstrMask_Cuda(N_Vector c, N_Vector x, N_Vector m) {
 }
 
 SUNErrCode N_VDotProdMulti_Cuda(int count, N_Vector x, N_Vector* Y, sunrealtype* dots) {
-  return many(__func__, GNOMON_DOT_PROD, count, Y, NULL, x, dots);
+  return gn_reduce_call(__func__, gn_many_reductions(GNOMON_DOT_PROD, count, Y, NULL, x), dots);
 }
 
 SUNErrCode N_VWrmsNormVectorArray_Cuda(int count, N_Vector* X, N_Vector* W, sunrealtype* norms) {
-  return many(__func__, GNOMON_WRMS_NORM, count, X, W, NULL, norms);
+  return gn_reduce_call(__func__, gn_many_reductions(GNOMON_WRMS_NORM, count, X, W, NULL), norms);
 }
 
 SUNErrCode N_VWrmsNormMaskVectorArray_Cuda(int count, N_Vector* X, N_Vector* W, N_Vector id,
                                            sunrealtype* norms) {
-  return many(__func__, GNOMON_WRMS_NORM_MASK, count, X, W, id, norms);
+  return gn_reduce_call(__func__, gn_many_reductions(GNOMON_WRMS_NORM_MASK, count, X, W, id),
+                        norms);
+}
+
+// The slots of the three with many results belong to the toggles in op_table.c.
+void gn_fill_reduction_ops(N_Vector_Ops ops) {
+  ops->nvdotprod = ops->nvdotprodlocal = N_VDotProd_Cuda;
+  ops->nvmaxnorm = ops->nvmaxnormlocal = N_VMaxNorm_Cuda;
+  ops->nvmin = ops->nvminlocal = N_VMin_Cuda;
+  ops->nvl1norm = ops->nvl1normlocal = N_VL1Norm_Cuda;
+  ops->nvinvtest = ops->nvinvtestlocal = N_VInvTest_Cuda;
+  ops->nvconstrmask = ops->nvconstrmasklocal = N_VConstrMask_Cuda;
+  ops->nvminquotient = ops->nvminquotientlocal = N_VMinQuotient_Cuda;
+  ops->nvwsqrsumlocal = N_VWSqrSumLocal_Cuda;
+  ops->nvwsqrsummasklocal = N_VWSqrSumMaskLocal_Cuda;
+  ops->nvwrmsnorm = N_VWrmsNorm_Cuda;
+  ops->nvwrmsnormmask = N_VWrmsNormMask_Cuda;
+  ops->nvwl2norm = N_VWL2Norm_Cuda;
 }

@@ -3,15 +3,18 @@
 #include <stdlib.h>
 
 #include "common/trace.h"
+#include "nvector/cuda/context/execute.h"
 #include "nvector/cuda/partials.h"
-#include "nvector/cuda/reduce.h"
+#include "nvector/cuda/reduce_call.h"
 
 struct GnomonRequest_ {
-  GnFamily* family;  // NULL if nothing was begun
+  GnFamily* family;
   SUNContext sunctx;
   GnStatus status;
+  GnScope scope;
   size_t count;
-  GnBegun begun;
+  GnTotal* totals;      // one for each result, in the same allocation
+  GnPending batches[];  // one for every GN_MAX_RESULTS results
 };
 
 static size_t batches_for(size_t count) { return gn_divide_up(count, GN_MAX_RESULTS); }
@@ -20,7 +23,7 @@ static size_t batches_for(size_t count) { return gn_divide_up(count, GN_MAX_RESU
 static bool collect(GnomonRequest request, bool wait) {
   bool done = true;
   for (size_t b = 0; b < batches_for(request->count); b++) {
-    GnPending* batch = &request->begun.batches[b];
+    GnPending* batch = &request->batches[b];
     const GnStatus status = gn_pending_collect(batch, wait);
     done = done && gn_pending_is_done(batch);
     if (!gn_failed(status)) continue;
@@ -33,7 +36,7 @@ static bool collect(GnomonRequest request, bool wait) {
 // A failure to switch shows in the calls that follow.
 static int enter_device(GnomonRequest request) {
   int previous = GN_ONLY_DEVICE;
-  if (request->family) (void)gn_enter_device(request->family->device, &previous);
+  (void)gn_enter_device(request->family->device, &previous);
   return previous;
 }
 
@@ -47,56 +50,78 @@ static void settle(GnomonRequest request) {
 
 // ---- Beginning
 
-static SUNErrCode begin(const char* function, const GnQuery* query, N_Vector any,
-                        GnomonRequest* request) {
-  SUNContext sunctx = any ? any->sunctx : NULL;
-  if (!request) return gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT, "the output is NULL");
-  const size_t batches = batches_for(query->count);
-  GnomonRequest made =
-      calloc(1, sizeof *made + batches * sizeof(GnPending) + query->count * sizeof(GnTotal));
-  if (!made)
-    return gn_report(sunctx, function, SUN_ERR_MALLOC_FAIL, "no host memory for a request");
-  made->count = query->count;
-  made->begun.batches = (GnPending*)(made + 1);
-  made->begun.totals = (GnTotal*)(made->begun.batches + batches);
-
-  const SUNErrCode code = gn_begin_reduce(function, query, &made->begun);
-  if (made->begun.lead) {
-    made->family = gn_family_join(gn_family(made->begun.lead));
-    made->sunctx = made->begun.lead->sunctx;
+// Returns NULL, and fails the call, if there is no memory.
+static GnomonRequest new_request(GnCall* call, GnomonReduction kind) {
+  const size_t count = (size_t)call->operands->rows;
+  const size_t batches = batches_for(count);
+  GnomonRequest request =
+      calloc(1, sizeof *request + batches * sizeof(GnPending) + count * sizeof(GnTotal));
+  if (!request) {
+    gn_call_refuse(call, SUN_ERR_MALLOC_FAIL, "no host memory for a request");
+    return NULL;
   }
+  request->family = gn_family_join(call->route.family);
+  request->sunctx = gn_sunctx_of(call->operands);
+  request->scope = gn_scope_of(call, kind);
+  request->count = count;
+  request->totals = (GnTotal*)(request->batches + batches);
+  return request;
+}
+
+static GnStatus submit_batches(const GnCall* call, GnomonRequest request) {
+  GnStatus status = gn_ok();
+  for (size_t first = 0; first < request->count && !gn_failed(status); first += GN_MAX_RESULTS) {
+    GnPending* batch = &request->batches[first / GN_MAX_RESULTS];
+    batch->totals = request->totals + first;
+    status = gn_submit_batch(call, request->scope.kind, first, batch);
+    if (!gn_failed(status)) status = gn_pending_detach(batch);
+  }
+  return status;
+}
+
+static SUNErrCode check_arguments(const char* function, const GnReduceOperation* operation,
+                                  const GnomonRequest* request) {
+  const GnomonReduction kind = operation->kind;
+  SUNContext sunctx = gn_sunctx_of(&operation->operands);
+  if (!gn_is_kind(kind))
+    return gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "reduction %d is unknown",
+                     (int)kind);
+  if (gn_reduce_has_output(gn_op_of(kind)) && operation->operands.z.form == GN_ABSENT)
+    return gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
+                     "reduction %d is a test, and those come one at a time", (int)kind);
+  return request ? SUN_SUCCESS
+                 : gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT, "the output is NULL");
+}
+
+SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,
+                           GnomonRequest* request) {
+  if (request) *request = NULL;
+  SUNErrCode code = check_arguments(function, &operation, request);
+  if (code != SUN_SUCCESS) return code;
+
+  GnCall call;
+  const bool has_work = gn_call_begin(&call, function, GN_CALL_REQUEST, &operation.operands);
+  GnomonRequest made = gn_failed(call.status) ? NULL : new_request(&call, operation.kind);
+  if (made && has_work && gn_call_may_wait(&call)) call.status = submit_batches(&call, made);
+  code = gn_call_end(&call);
+
   if (code == SUN_SUCCESS) {
     *request = made;
-  } else {
-    settle(made);
+  } else if (made) {
+    settle(made);  // some of its batches may be running
     free(made);
   }
   return code;
 }
 
-static SUNErrCode refuse_kind(const char* function, N_Vector any, GnomonReduction kind) {
-  return gn_report(any ? any->sunctx : NULL, function, SUN_ERR_ARG_OUTOFRANGE, "reduction %d is %s",
-                   (int)kind,
-                   gn_is_kind(kind) ? "a test, and those come one at a time" : "unknown");
-}
-
 SUNErrCode Gnomon_BeginReduction(GnomonReduction kind, N_Vector first, N_Vector second,
                                  N_Vector third, GnomonRequest* request) {
-  if (request) *request = NULL;
-  if (!gn_is_kind(kind)) return refuse_kind(__func__, first, kind);
-  const N_Vector arguments[] = {first, second, third};
-  const GnQuery query = gn_query_of(kind, arguments);
-  return begin(__func__, &query, first, request);
+  return gn_request_call(__func__, gn_single_reduction(kind, first, second, third), request);
 }
 
 SUNErrCode Gnomon_BeginReductions(GnomonReduction kind, int count, N_Vector* X, N_Vector* Y,
                                   N_Vector common, GnomonRequest* request) {
-  if (request) *request = NULL;
-  if (!gn_is_kind(kind) || gn_reduce_has_output(gn_op_of(kind)))
-    return refuse_kind(__func__, gn_first_of(X), kind);
-  GnQuery query = {.kind = kind, .x = X, .y = Y, .common = common};
-  const SUNErrCode code = gn_check_query(__func__, &query, count, request);
-  return code != SUN_SUCCESS ? code : begin(__func__, &query, X[0], request);
+  return gn_request_call(__func__, gn_many_reductions(kind, count, X, Y, common), request);
 }
 
 // ---- Ending
@@ -118,7 +143,7 @@ static SUNErrCode end(const char* function, GnomonRequest* request, GnReal* resu
   const SUNErrCode code = gn_report_status(ended->sunctx, function, ended->status);
   for (size_t j = 0; j < ended->count; j++) {
     const GnomonPartial partial = code == SUN_SUCCESS
-                                      ? gn_make_partial(ended->begun.scope, &ended->begun.totals[j])
+                                      ? gn_make_partial(ended->scope, &ended->totals[j])
                                       : (GnomonPartial){.failure = code};
     if (partials) partials[j] = partial;
     if (results) results[j] = Gnomon_FinishPartial(partial);

@@ -1,60 +1,58 @@
-#include "common/trace.h"
+// The entry point of scatter-add.
 #include "nvector/cuda/call.h"
 #include "nvector/cuda/context/execute.h"
+#include "nvector/cuda/vector.h"
 
-static GnStatus argument_problem(const GnScatter* scatter, GnomonScatter strategy) {
-  if ((unsigned)strategy > GNOMON_SCATTER_COPIES)
-    return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "unknown strategy");
-  if (scatter->count == 0) return gn_ok();
-  if (!scatter->index || !scatter->value)
-    return gn_failure(SUN_ERR_ARG_CORRUPT, "the array of indices or of values is NULL");
-  if (scatter->length == 0)
-    return gn_failure(SUN_ERR_ARG_OUTOFRANGE,
-                      "the vector is empty, so every index is out of range");
+static bool values_overlap_vector(const GnScatter* scatter) {
   const uintptr_t values = (uintptr_t)scatter->value;
   const uintptr_t z = (uintptr_t)scatter->z;
-  if (values < z ? (z - values) / sizeof(GnReal) < scatter->count
-                 : (values - z) / sizeof(GnReal) < scatter->length)
-    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "the values overlap the vector");
-  return gn_ok();
+  return values < z ? (z - values) / sizeof(GnReal) < scatter->count
+                    : (values - z) / sizeof(GnReal) < scatter->length;
 }
 
-static GnStatus run(GnCall* call, GnScatter* scatter, GnomonScatter strategy, GnStray* stray) {
-  if (strategy == GNOMON_SCATTER_COPIES || (strategy == GNOMON_SCATTER_DEFAULT && !call->on_gpu))
+// Returns whether there is anything to add.
+static bool check_arguments(GnCall* call, const GnScatter* scatter, GnomonScatter strategy) {
+  if ((unsigned)strategy > GNOMON_SCATTER_COPIES)
+    gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE, "unknown strategy");
+  else if (scatter->count == 0)
+    return false;
+  else if (!scatter->index || !scatter->value)
+    gn_call_refuse(call, SUN_ERR_ARG_CORRUPT, "the array of indices or of values is NULL");
+  else if (scatter->length == 0)
+    gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE,
+                   "the vector is empty, so every index is out of range");
+  else if (values_overlap_vector(scatter))
+    gn_call_refuse(call, SUN_ERR_ARG_INCOMPATIBLE, "the values overlap the vector");
+  return !gn_failed(call->status);
+}
+
+static void run(GnCall* call, GnScatter* scatter, GnomonScatter strategy) {
+  const bool on_gpu = gn_on_gpu(call->first);
+  if (strategy == GNOMON_SCATTER_COPIES || (strategy == GNOMON_SCATTER_DEFAULT && !on_gpu))
     scatter->parts = gn_scatter_parts(scatter->length, scatter->count);
-  // The threads go over the entries, not over the vector.
-  const GnStatus status = call->on_gpu ? gn_policy_launch(gn_policy_of(call->lead, call->kind),
-                                                          scatter->count, &call->route.launch)
-                                       : gn_ok();
-  return gn_failed(status) ? status : gn_execute_scatter(&call->route, scatter, stray);
-}
+  // The threads go over the entries, not over the vector, so the policy is asked again.
+  if (on_gpu)
+    call->status = gn_policy_launch(gn_policy_of(call->first, GN_STREAMING_POLICY), scatter->count,
+                                    &call->route.launch);
+  if (gn_failed(call->status) || !gn_call_may_wait(call)) return;
 
-static SUNErrCode scatter_add(const char* function, N_Vector z, GnScatter scatter,
-                              GnomonScatter strategy) {
-  GnStatus problem = gn_ok();
   GnStray stray = {0};
-  GnCall call;
-  gn_call_begin(&call, function, GN_STREAMING_POLICY, gn_ok());
-  call.route.deferred = false;
-  while (gn_call_next_pass(&call)) {
-    scatter.z = gn_call_operand(&call, z, GN_OUTPUT);
-    scatter.length = call.length;
-    problem = argument_problem(&scatter, strategy);
-    if (gn_call_is_running(&call) && !gn_failed(problem) && scatter.count > 0)
-      call.status = run(&call, &scatter, strategy, &stray);
-  }
-  if (gn_failed(call.status)) return call.status.code;
-  if (!stray.found) return gn_report_status(z->sunctx, function, problem);
-  return gn_report(z->sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
+  call->status = gn_execute_scatter(&call->route, scatter, &stray);
+  if (!gn_failed(call->status) && stray.found)
+    gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE,
                    "index[%zu] is %lld, but the vector's length is %zu; nothing was added",
-                   stray.position, (long long)stray.index, scatter.length);
+                   stray.position, (long long)stray.index, scatter->length);
 }
 
 SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index, const sunrealtype* value,
                              N_Vector z, GnomonScatter strategy) {
-  gn_trace_begin(__func__);
-  const SUNErrCode code = scatter_add(
-      __func__, z, (GnScatter){.count = count, .index = index, .value = value}, strategy);
-  gn_trace_end();
-  return code;
+  const GnOperands operands = {1, 1, .z = gn_one(z)};
+  GnCall call;
+  (void)gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands);
+  if (!gn_failed(call.status)) {  // an empty vector's arguments are checked too
+    GnScatter scatter = {call.length, count, index, value,
+                         .z = gn_call_array(&call, &operands.z, 0, 0)};
+    if (check_arguments(&call, &scatter, strategy)) run(&call, &scatter, strategy);
+  }
+  return gn_call_end(&call);
 }

@@ -102,6 +102,8 @@ GnStatus gn_sums_by_environment(N_Vector v);
 
 static inline bool gn_is_sums(GnomonSums sums) { return (unsigned)sums <= GNOMON_SUMS_BINNED; }
 
-// ---- op_table.c
+// ---- op_table.c, element_wise.c and reductions.c
 
 void gn_fill_op_table(N_Vector_Ops ops);
+void gn_fill_element_wise_ops(N_Vector_Ops ops);
+void gn_fill_reduction_ops(N_Vector_Ops ops);

@@ -1,4 +1,4 @@
-set(sources descent.c exchange.c local_ops.c reductions.c requests.c team.c vector.c)
+set(sources exchange.c local_ops.c reductions.c requests.c team.c vector.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gnomon_mpi_sources ${sources} PARENT_SCOPE)
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "nvector/cuda/kinds.h"
-
 SUNErrCode gn_exchange_open(GnExchange* exchange, const char* function, GnTeam* team, int count) {
   if (count < 1)
     return gn_report(team->sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "a count must be at least 1");
@@ -22,31 +20,15 @@ void gn_exchange_close(GnExchange* exchange) {
   gn_team_leave(exchange->team);
 }
 
-// An unknown kind is for the local call to refuse.
-static SUNErrCode begin_locally(GnDescent* d, const GnOperands* o, GnomonRequest* request) {
-  const GnReduceOp op = gn_is_kind(o->kind) ? gn_op_of(o->kind) : GN_MIN;
-  if (o->single) {
-    const int count =
-        1 + gn_reduce_reads_y(op) + gn_reduce_reads_common(op) + gn_reduce_has_output(op);
-    N_Vector local[3] = {NULL};
-    for (int k = 0; k < count; k++) local[k] = gn_local(d, o->arguments[k]);
-    return gn_may_call(d) ? Gnomon_BeginReduction(o->kind, local[0], local[1], local[2], request)
-                          : SUN_SUCCESS;
-  }
-  N_Vector* x = gn_locals(d, o->x, o->count);
-  N_Vector* y = gn_reduce_reads_y(op) ? gn_locals(d, o->y, o->count) : NULL;
-  N_Vector common = gn_reduce_reads_common(op) ? gn_local(d, o->common) : NULL;
-  return gn_may_call(d) ? Gnomon_BeginReductions(o->kind, o->count, x, y, common, request)
-                        : SUN_SUCCESS;
-}
-
 SUNErrCode gn_exchange_begin(GnExchange* exchange, const char* function,
-                             const GnOperands* operands) {
-  GnDescent descent;
+                             GnReduceOperation operation) {
+  operation.operands.unwrap = gn_unwrap;
   GnomonRequest local = NULL;
-  gn_descend(&descent, function);
-  SUNErrCode code = gn_ascend(&descent, begin_locally(&descent, operands, &local));
-  if (descent.team) code = gn_exchange_open(exchange, function, descent.team, operands->count);
+  SUNErrCode code = gn_request_call(function, operation, &local);
+  GnTeam* team = gn_team_of_operands(&operation.operands);
+  if (!team) return code;
+  gn_team_fail_locally(team, code);
+  code = gn_exchange_open(exchange, function, team, operation.operands.rows);
   if (code == SUN_SUCCESS)
     exchange->message.local = local;
   else

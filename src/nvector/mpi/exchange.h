@@ -2,16 +2,11 @@
 // sends that news, so that no other is left waiting.
 #pragma once
 
+#include "nvector/cuda/reduce_call.h"
 #include "nvector/mpi/vector.h"
 
-typedef struct {
-  GnomonReduction kind;
-  int count;
-  bool single;  // then `arguments` are the operands, and else the other three
-  N_Vector arguments[3];
-  N_Vector *x, *y;
-  N_Vector common;
-} GnOperands;
+// Reductions with up to this many results need no allocation for their partials.
+enum { GN_SHORT_LIST = 64 };
 
 typedef struct {
   const char* function;
@@ -26,7 +21,7 @@ SUNErrCode gn_exchange_open(GnExchange* exchange, const char* function, GnTeam* 
 
 // Opens it, and begins the local reduction.
 SUNErrCode gn_exchange_begin(GnExchange* exchange, const char* function,
-                             const GnOperands* operands);
+                             GnReduceOperation operation);
 
 // For one that has been posted: waits, and reports a failure on any rank. `results` may be NULL.
 SUNErrCode gn_exchange_end(GnExchange* exchange, GnReal* results);

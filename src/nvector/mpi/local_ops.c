@@ -1,145 +1,71 @@
 // The operations that do not communicate, and so only pass the local vectors on.
+#include "nvector/cuda/fused.h"
 #include "nvector/mpi/vector.h"
 
-// Each also moves any open requests on, so that they overlap the caller's work.
-static SUNErrCode conclude(GnDescent* d, SUNErrCode code) {
-  if (d->team && d->team->open) gn_team_advance(d->team);
-  return gn_ascend(d, code);
+// Returns success even after a failure, which the next reduction reports on all ranks together.
+static SUNErrCode map(const char* function, GnMapOperation operation) {
+  operation.operands.unwrap = gn_unwrap;
+  const SUNErrCode code = gn_map_call(function, operation);
+  GnTeam* team = gn_team_of_operands(&operation.operands);
+  if (!team) return code;
+  gn_team_advance(team);  // so that open requests overlap the caller's work
+  gn_team_fail_locally(team, code);
+  return SUN_SUCCESS;
 }
 
 // ---- Element-wise
 
-typedef struct {
-  GnDescent descent;
-  N_Vector x, y, z;
-} Operands;
-
-// Whether the local call may be made on the first `count` of these.
-static bool find(Operands* o, const char* function, int count, N_Vector x, N_Vector y, N_Vector z) {
-  gn_descend(&o->descent, function);
-  o->x = gn_local(&o->descent, x);
-  o->y = count > 1 ? gn_local(&o->descent, y) : NULL;
-  o->z = count > 2 ? gn_local(&o->descent, z) : NULL;
-  return gn_may_call(&o->descent);
-}
-
-static void done(Operands* o) { (void)conclude(&o->descent, SUN_SUCCESS); }
-
 static void linear_sum(GnReal a, N_Vector x, GnReal b, N_Vector y, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VLinearSum", 3, x, y, z)) N_VLinearSum_Cuda(a, o.x, b, o.y, o.z);
-  done(&o);
+  map("N_VLinearSum", gn_element_wise(GN_LINEAR_SUM, a, x, b, y, z));
 }
-
 static void constant(GnReal c, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VConst", 1, z, NULL, NULL)) N_VConst_Cuda(c, o.x);
-  done(&o);
+  map("N_VConst", gn_element_wise(GN_CONST, c, NULL, 0, NULL, z));
 }
-
 static void product(N_Vector x, N_Vector y, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VProd", 3, x, y, z)) N_VProd_Cuda(o.x, o.y, o.z);
-  done(&o);
+  map("N_VProd", gn_element_wise(GN_PRODUCT, 0, x, 0, y, z));
 }
-
 static void quotient(N_Vector x, N_Vector y, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VDiv", 3, x, y, z)) N_VDiv_Cuda(o.x, o.y, o.z);
-  done(&o);
+  map("N_VDiv", gn_element_wise(GN_QUOTIENT, 0, x, 0, y, z));
 }
-
 static void scale(GnReal c, N_Vector x, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VScale", 2, x, z, NULL)) N_VScale_Cuda(c, o.x, o.y);
-  done(&o);
+  map("N_VScale", gn_element_wise(GN_SCALE, c, x, 0, NULL, z));
 }
-
 static void absolute(N_Vector x, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VAbs", 2, x, z, NULL)) N_VAbs_Cuda(o.x, o.y);
-  done(&o);
+  map("N_VAbs", gn_element_wise(GN_ABS, 0, x, 0, NULL, z));
 }
-
 static void inverse(N_Vector x, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VInv", 2, x, z, NULL)) N_VInv_Cuda(o.x, o.y);
-  done(&o);
+  map("N_VInv", gn_element_wise(GN_INVERSE, 0, x, 0, NULL, z));
 }
-
 static void add_const(N_Vector x, GnReal b, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VAddConst", 2, x, z, NULL)) N_VAddConst_Cuda(o.x, b, o.y);
-  done(&o);
+  map("N_VAddConst", gn_element_wise(GN_ADD_CONST, b, x, 0, NULL, z));
 }
-
 static void compare(GnReal c, N_Vector x, N_Vector z) {
-  Operands o;
-  if (find(&o, "N_VCompare", 2, x, z, NULL)) N_VCompare_Cuda(c, o.x, o.y);
-  done(&o);
+  map("N_VCompare", gn_element_wise(GN_COMPARE, c, x, 0, NULL, z));
 }
 
 // ---- Fused and array operations
 
-#define CALL(descent, call) conclude(descent, gn_may_call(descent) ? (call) : SUN_SUCCESS)
-
 static SUNErrCode combination(int count, GnReal* c, N_Vector* X, N_Vector z) {
-  GnDescent d;
-  gn_descend(&d, "N_VLinearCombination");
-  X = gn_locals(&d, X, count);
-  z = gn_local(&d, z);
-  return CALL(&d, N_VLinearCombination_Cuda(count, c, X, z));
+  return map("N_VLinearCombination", gn_linear_combination(count, c, X, z));
 }
-
 static SUNErrCode scale_add(int count, GnReal* a, N_Vector x, N_Vector* Y, N_Vector* Z) {
-  GnDescent d;
-  gn_descend(&d, "N_VScaleAddMulti");
-  x = gn_local(&d, x);
-  Y = gn_locals(&d, Y, count);
-  Z = gn_locals(&d, Z, count);
-  return CALL(&d, N_VScaleAddMulti_Cuda(count, a, x, Y, Z));
+  return map("N_VScaleAddMulti", gn_scale_add_multi(count, a, x, Y, Z));
 }
-
 static SUNErrCode sum_array(int count, GnReal a, N_Vector* X, GnReal b, N_Vector* Y, N_Vector* Z) {
-  GnDescent d;
-  gn_descend(&d, "N_VLinearSumVectorArray");
-  X = gn_locals(&d, X, count);
-  Y = gn_locals(&d, Y, count);
-  Z = gn_locals(&d, Z, count);
-  return CALL(&d, N_VLinearSumVectorArray_Cuda(count, a, X, b, Y, Z));
+  return map("N_VLinearSumVectorArray", gn_linear_sum_array(count, a, X, b, Y, Z));
 }
-
 static SUNErrCode scale_array(int count, GnReal* c, N_Vector* X, N_Vector* Z) {
-  GnDescent d;
-  gn_descend(&d, "N_VScaleVectorArray");
-  X = gn_locals(&d, X, count);
-  Z = gn_locals(&d, Z, count);
-  return CALL(&d, N_VScaleVectorArray_Cuda(count, c, X, Z));
+  return map("N_VScaleVectorArray", gn_scale_array(count, c, X, Z));
 }
-
 static SUNErrCode const_array(int count, GnReal c, N_Vector* Z) {
-  GnDescent d;
-  gn_descend(&d, "N_VConstVectorArray");
-  Z = gn_locals(&d, Z, count);
-  return CALL(&d, N_VConstVectorArray_Cuda(count, c, Z));
+  return map("N_VConstVectorArray", gn_const_array(count, c, Z));
 }
-
 static SUNErrCode scale_add_array(int count, int terms, GnReal* a, N_Vector* X, N_Vector** Y,
                                   N_Vector** Z) {
-  GnDescent d;
-  gn_descend(&d, "N_VScaleAddMultiVectorArray");
-  X = gn_locals(&d, X, count);
-  Y = gn_local_table(&d, Y, terms, count);
-  Z = gn_local_table(&d, Z, terms, count);
-  return CALL(&d, N_VScaleAddMultiVectorArray_Cuda(count, terms, a, X, Y, Z));
+  return map("N_VScaleAddMultiVectorArray", gn_scale_add_multi_array(count, terms, a, X, Y, Z));
 }
-
 static SUNErrCode combination_array(int count, int terms, GnReal* c, N_Vector** X, N_Vector* Z) {
-  GnDescent d;
-  gn_descend(&d, "N_VLinearCombinationVectorArray");
-  Z = gn_locals(&d, Z, count);
-  X = gn_local_table(&d, X, terms, count);
-  return CALL(&d, N_VLinearCombinationVectorArray_Cuda(count, terms, c, X, Z));
+  return map("N_VLinearCombinationVectorArray", gn_linear_combination_array(count, terms, c, X, Z));
 }
 
 // ---- What concerns this rank alone. Any other kind of vector has no piece, and is refused.

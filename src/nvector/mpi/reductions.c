@@ -3,9 +3,9 @@
 
 #include "nvector/mpi/exchange.h"
 
-static SUNErrCode reduce(const char* function, GnOperands operands, GnReal* results) {
+static SUNErrCode reduce(const char* function, GnReduceOperation operation, GnReal* results) {
   GnExchange exchange;
-  const SUNErrCode code = gn_exchange_begin(&exchange, function, &operands);
+  const SUNErrCode code = gn_exchange_begin(&exchange, function, operation);
   if (code != SUN_SUCCESS) return code;
   if (!results)
     gn_team_fail(exchange.team, gn_report(exchange.team->sunctx, function, SUN_ERR_ARG_CORRUPT,
@@ -16,10 +16,7 @@ static SUNErrCode reduce(const char* function, GnOperands operands, GnReal* resu
 static GnReal one(const char* function, GnomonReduction kind, N_Vector first, N_Vector second,
                   N_Vector third) {
   GnReal result = (GnReal)NAN;
-  (void)reduce(
-      function,
-      (GnOperands){.kind = kind, .count = 1, .single = true, .arguments = {first, second, third}},
-      &result);
+  (void)reduce(function, gn_single_reduction(kind, first, second, third), &result);
   return result;
 }
 
@@ -46,24 +43,18 @@ static sunbooleantype constraint_test(N_Vector c, N_Vector x, N_Vector m) {
   return one("N_VConstrMask", GNOMON_CONSTR_MASK, c, x, m) == 1;
 }
 
-static GnOperands dots_of(int count, N_Vector x, N_Vector* Y) {
-  return (GnOperands){.kind = GNOMON_DOT_PROD, .count = count, .x = Y, .common = x};
-}
-
 static SUNErrCode dot_multi(int count, N_Vector x, N_Vector* Y, GnReal* dots) {
-  return reduce("N_VDotProdMulti", dots_of(count, x, Y), dots);
+  return reduce("N_VDotProdMulti", gn_many_reductions(GNOMON_DOT_PROD, count, Y, NULL, x), dots);
 }
 
 static SUNErrCode wrms_array(int count, N_Vector* X, N_Vector* W, GnReal* norms) {
-  return reduce("N_VWrmsNormVectorArray",
-                (GnOperands){.kind = GNOMON_WRMS_NORM, .count = count, .x = X, .y = W}, norms);
+  return reduce("N_VWrmsNormVectorArray", gn_many_reductions(GNOMON_WRMS_NORM, count, X, W, NULL),
+                norms);
 }
 
 static SUNErrCode wrms_mask_array(int count, N_Vector* X, N_Vector* W, N_Vector id, GnReal* norms) {
-  return reduce(
-      "N_VWrmsNormMaskVectorArray",
-      (GnOperands){.kind = GNOMON_WRMS_NORM_MASK, .count = count, .x = X, .y = W, .common = id},
-      norms);
+  return reduce("N_VWrmsNormMaskVectorArray",
+                gn_many_reductions(GNOMON_WRMS_NORM_MASK, count, X, W, id), norms);
 }
 
 // ---- Single-buffer reductions
@@ -97,9 +88,9 @@ static SUNErrCode dot_multi_local(int count, N_Vector x, N_Vector* Y, GnReal* do
   if (!dots)
     return gn_report(x ? x->sunctx : NULL, function, SUN_ERR_ARG_CORRUPT,
                      "the array of results is NULL");
-  const GnOperands operands = dots_of(count, x, Y);
   GnExchange exchange;
-  const SUNErrCode code = gn_exchange_begin(&exchange, function, &operands);
+  const SUNErrCode code = gn_exchange_begin(&exchange, function,
+                                            gn_many_reductions(GNOMON_DOT_PROD, count, Y, NULL, x));
   if (code != SUN_SUCCESS) return code;
   GnTeam* team = exchange.team;
   GnMessage* message = &exchange.message;

@@ -7,11 +7,12 @@ struct GnomonMPIRequest_ {
   GnExchange exchange;
 };
 
-static SUNErrCode begin(const char* function, GnOperands operands, GnomonMPIRequest* request) {
+static SUNErrCode begin(const char* function, GnReduceOperation operation,
+                        GnomonMPIRequest* request) {
   GnomonMPIRequest made = request ? malloc(sizeof *made) : NULL;
   GnExchange stand_in;
   GnExchange* exchange = made ? &made->exchange : &stand_in;
-  const SUNErrCode code = gn_exchange_begin(exchange, function, &operands);
+  const SUNErrCode code = gn_exchange_begin(exchange, function, operation);
   if (request) *request = code == SUN_SUCCESS ? made : NULL;
   if (code != SUN_SUCCESS) {
     free(made);
@@ -33,17 +34,12 @@ static SUNErrCode begin(const char* function, GnOperands operands, GnomonMPIRequ
 
 SUNErrCode Gnomon_BeginMPIReduction(GnomonReduction kind, N_Vector first, N_Vector second,
                                     N_Vector third, GnomonMPIRequest* request) {
-  return begin(
-      __func__,
-      (GnOperands){.kind = kind, .count = 1, .single = true, .arguments = {first, second, third}},
-      request);
+  return begin(__func__, gn_single_reduction(kind, first, second, third), request);
 }
 
 SUNErrCode Gnomon_BeginMPIReductions(GnomonReduction kind, int count, N_Vector* X, N_Vector* Y,
                                      N_Vector common, GnomonMPIRequest* request) {
-  return begin(__func__,
-               (GnOperands){.kind = kind, .count = count, .x = X, .y = Y, .common = common},
-               request);
+  return begin(__func__, gn_many_reductions(kind, count, X, Y, common), request);
 }
 
 static SUNErrCode check(const char* function, const GnomonMPIRequest* request, const void* output,

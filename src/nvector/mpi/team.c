@@ -86,7 +86,10 @@ static void fail_all(GnMessage* message, SUNErrCode code) {
 }
 
 static void close_message(GnTeam* team, GnMessage* message, bool arrived) {
-  if (!arrived) fail_all(message, SUN_ERR_EXT_FAIL);
+  if (!arrived) {
+    gn_team_fail_locally(team, SUN_ERR_EXT_FAIL);
+    fail_all(message, SUN_ERR_EXT_FAIL);
+  }
   message->stage = GN_MESSAGE_DONE;
   GnMessage** link = &team->open;
   while (*link != message) link = &(*link)->next;
@@ -100,7 +103,7 @@ static bool send(GnTeam* team, GnMessage* message, bool wait) {
   if (message->local && !wait) (void)Gnomon_TestRequest(&message->local, &ready, NULL);
   if (!ready) return false;
   if (message->local)
-    gn_team_fail(team, Gnomon_WaitForPartials(&message->local, message->partials));
+    gn_team_fail_locally(team, Gnomon_WaitForPartials(&message->local, message->partials));
   if (team->failure != SUN_SUCCESS) fail_all(message, team->failure);
 
   team->collectives++;

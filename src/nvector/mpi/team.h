@@ -53,6 +53,15 @@ static inline void gn_team_fail(GnTeam* team, SUNErrCode code) {
   if (team->failure == SUN_SUCCESS) team->failure = code;
 }
 
+// For a failure that this rank has reported to its handlers, and the others do not know of yet. It
+// travels with the next reduction. The SUNContext's last error is cleared, because a solver that
+// checks it would stop on this rank alone.
+static inline void gn_team_fail_locally(GnTeam* team, SUNErrCode code) {
+  if (code == SUN_SUCCESS) return;
+  gn_team_fail(team, code);
+  gn_clear_last_error(team->sunctx);
+}
+
 // Collective: adds up numbers over the ranks. False if MPI fails.
 bool gn_team_add_up(GnTeam* team, int64_t* numbers, int count);
 

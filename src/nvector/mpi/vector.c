@@ -4,11 +4,38 @@
 #include <stdlib.h>
 
 #include "common/shell.h"
+#include "nvector/cuda/each_operand.h"
 #include "nvector/mpi/exchange.h"
 
 N_Vector_ID gn_mpi_vector_id(N_Vector v) {
   (void)v;
   return SUNDIALS_NVEC_CUSTOM;
+}
+
+GnTeam* gn_team_of(N_Vector v, const char* function) {
+  if (gn_is_spread(v)) return gn_spread(v)->team;
+  gn_report(v ? v->sunctx : NULL, function, v ? SUN_ERR_ARG_WRONGTYPE : SUN_ERR_ARG_CORRUPT,
+            "the vector is %s", v ? "not an MPI vector" : "NULL");
+  return NULL;
+}
+
+GnStatus gn_unwrap(N_Vector* v) {
+  if (!gn_is_spread(*v)) return gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not an MPI vector");
+  *v = gn_spread(*v)->local;
+  return gn_ok();
+}
+
+static bool take_team(void* team, N_Vector v, GnRole role, size_t step) {
+  (void)role, (void)step;
+  if (!gn_is_spread(v)) return true;
+  *(GnTeam**)team = gn_spread(v)->team;
+  return false;
+}
+
+GnTeam* gn_team_of_operands(const GnOperands* operands) {
+  GnTeam* team = NULL;
+  gn_search_operands(operands, take_team, &team);
+  return team;
 }
 
 // Collective: whether every rank has `succeeded`. It also adds up *length.

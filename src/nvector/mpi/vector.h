@@ -1,6 +1,7 @@
 // What lies behind an MPI vector, and how an operation gets from such vectors to local ones.
 #pragma once
 
+#include "nvector/cuda/operands.h"
 #include "nvector/mpi/team.h"
 
 typedef struct {
@@ -20,34 +21,12 @@ static inline GnSpread* gn_spread(N_Vector v) { return v->content; }
 // NULL after reporting that v is no MPI vector.
 GnTeam* gn_team_of(N_Vector v, const char* function);
 
-// Lists up to this long need no allocation.
-enum { GN_SHORT_LIST = 64 };
+// The `unwrap` of GnOperands: replaces an MPI vector by its local vector.
+GnStatus gn_unwrap(N_Vector* v);
 
-// One operation's way to the local vectors. Once an operand is bad, the local call must not be
-// made.
-typedef struct {
-  const char* function;
-  GnTeam* team;  // of the first operand that has one
-  SUNContext sunctx;
-  GnStatus problem;
-  SUNErrCode earlier_error;
-
-  size_t used, blocks;
-  void* room[3 * GN_SHORT_LIST];
-  void* heap[5];  // as many as one operation has lists
-} GnDescent;
-
-void gn_descend(GnDescent* descent, const char* function);
-N_Vector gn_local(GnDescent* descent, N_Vector v);
-N_Vector* gn_locals(GnDescent* descent, const N_Vector* list, int count);
-N_Vector** gn_local_table(GnDescent* descent, N_Vector* const* table, int rows, int count);
-
-// Whether all operands were good. If not, reports why.
-bool gn_may_call(GnDescent* descent);
-
-// Frees the lists, and keeps a failure, with `code` from the local call, for the next reduction.
-// Returns what the solver may be told.
-SUNErrCode gn_ascend(GnDescent* descent, SUNErrCode code);
+// The team of the first operand that is an MPI vector, or NULL. Even a call with bad operands must
+// find it, because the other ranks have to learn of the failure.
+GnTeam* gn_team_of_operands(const GnOperands* operands);
 
 // Each fills its part of the op table.
 void gn_fill_local_ops(N_Vector_Ops ops);

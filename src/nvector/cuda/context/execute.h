@@ -1,7 +1,7 @@
 // Hands a record to a family's executor at once, and counts what that does.
 #pragma once
 
-#include "nvector/cuda/context/route.h"
+#include "nvector/cuda/context/family.h"
 #include "nvector/cuda/device/pending.h"
 #include "nvector/cuda/ir/program.h"
 #include "nvector/cuda/ir/scatter.h"

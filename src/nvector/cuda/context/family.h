@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "nvector/cuda/context/route.h"
 #include "nvector/cuda/device/workspace.h"
 #include "runtime/device.h"
 
@@ -11,7 +12,7 @@ enum { GN_COUNTERS = GNOMON_COUNTER_BYTES_SAVED + 1 };
 
 typedef struct GnQueue GnQueue;
 
-typedef struct {
+struct GnFamily {
   atomic_size_t members;
   GnomonBackend backend;  // CUDA or HOST
   int device;             // or GN_ONLY_DEVICE
@@ -21,7 +22,7 @@ typedef struct {
   _Atomic(GnQueue*) queue;  // NULL until a member is deferred
   atomic_bool has_queued;   // steps that are not yet on their stream
   _Atomic uint64_t counters[GN_COUNTERS];
-} GnFamily;
+};
 
 // A family of one member, on the current one of `devices` GPUs.
 GnStatus gn_family_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,

@@ -4,7 +4,6 @@
 
 #include "nvector/cuda/context/lock.h"
 #include "nvector/cuda/ir/traffic.h"
-#include "runtime/streams.h"
 
 struct GnQueue {
   GnLock lock;
@@ -113,20 +112,13 @@ GnStatus gn_queue_run(const GnRoute* route, const GnRun* run) {
 
 // ---- What ends them
 
-// A reduction under capture is refused, and must not take the steps down with it.
-static bool may_wait(const GnRoute* route) {
-  bool capturing = false;
-  return route->family->backend != GNOMON_BACKEND_CUDA ||
-         (!gn_failed(gn_stream_is_capturing(route->launch.stream, &capturing)) && !capturing);
-}
-
 GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction,
                             GnPending* pending) {
   GnFamily* family = route->family;
   GnQueue* queue = gn_queue_of(family);
   gn_lock(&queue->lock);
   const bool fused = has_steps(queue) && continues(queue, reduction->length, &route->launch) &&
-                     gn_can_fuse(route, reduction) && may_wait(route) &&
+                     gn_can_fuse(route, reduction) &&
                      gn_program_end_with(&queue->program, reduction, route->given);
   GnStatus status;
   if (fused) {

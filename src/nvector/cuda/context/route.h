@@ -1,6 +1,8 @@
 #pragma once
 
-#include "nvector/cuda/context/family.h"
+#include "runtime/launch.h"
+
+typedef struct GnFamily GnFamily;
 
 // Where a call's records go, and what must be known of its operands there.
 typedef struct {
@@ -12,8 +14,3 @@ typedef struct {
   bool managed;
   bool binned;  // the first operand asks for binned sums
 } GnRoute;
-
-// Another thread may run the queue, and would find its own stream behind cudaStreamPerThread.
-static inline bool gn_route_is_queued(const GnRoute* route) {
-  return route->deferred && route->launch.stream != cudaStreamPerThread;
-}

@@ -5,12 +5,12 @@
 #include "nvector/cuda/context/queue.h"
 
 static inline GnStatus gn_submit_run(const GnRoute* route, const GnRun* run) {
-  return gn_route_is_queued(route) ? gn_queue_run(route, run)
-                                   : gn_execute_run(route->family, run, &route->launch);
+  return route->deferred ? gn_queue_run(route, run)
+                         : gn_execute_run(route->family, run, &route->launch);
 }
 
 static inline GnStatus gn_submit_reduction(const GnRoute* route, const GnReduction* reduction,
                                            GnPending* pending) {
-  return gn_route_is_queued(route) ? gn_queue_reduction(route, reduction, pending)
-                                   : gn_execute_reduction(route, NULL, reduction, pending);
+  return route->deferred ? gn_queue_reduction(route, reduction, pending)
+                         : gn_execute_reduction(route, NULL, reduction, pending);
 }

@@ -1,17 +1,7 @@
 #include "nvector/cuda/device/pending.h"
 
-#include "runtime/streams.h"
-
 GnStatus gn_pending_prepare(GnPending* pending, GnWorkspacePool* pool, size_t count,
                             GnReduceShape shape, cudaStream_t stream) {
-  bool capturing = false;
-  const GnStatus status = gn_stream_is_capturing(stream, &capturing);
-  if (gn_failed(status)) return status;
-  if (capturing)
-    return gn_failure(
-        SUN_ERR_ARG_INCOMPATIBLE,
-        "a reduction cannot be captured into a CUDA graph, nor can a test of indices: "
-        "the host has to wait");
   pending->pool = pool;
   pending->stream = stream;
   pending->count = count;

@@ -4,7 +4,7 @@
 
 #include "nvector/cuda/device/workspace.h"
 
-typedef struct {
+typedef struct GnPending {
   GnTotal* totals;  // where they go
   bool managed;     // an array is in managed memory, so only a real synchronisation will do
 

@@ -1,0 +1,61 @@
+#include "nvector/cuda/map_call.h"
+
+#include "nvector/cuda/call.h"
+#include "nvector/cuda/context/submit.h"
+
+static GnStep step_at(const GnCall* call, const GnMapOperation* operation, size_t row,
+                      size_t column) {
+  GnStep step = {.op = operation->op,
+                 .a = operation->a_by_row ? operation->a_by_row[row] : operation->a,
+                 .b = operation->b,
+                 .x = gn_call_array(call, &operation->operands.x, row, column),
+                 .y = gn_call_array(call, &operation->operands.y, row, column),
+                 .z = gn_call_array(call, &operation->operands.z, row, column)};
+  if (operation->accumulates && row > 0) {
+    step.op = GN_LINEAR_SUM;
+    step.b = 1;
+    step.y = step.z;
+  }
+  return step;
+}
+
+static bool output_overlaps(const GnStep* writer, const GnStep* other, size_t length) {
+  return gn_partly_overlap(writer->z, other->x, length) ||
+         gn_partly_overlap(writer->z, other->y, length) ||
+         gn_partly_overlap(writer->z, other->z, length);
+}
+
+// If the arrays of two steps overlap in part, an element of one depends on a different element of
+// the other, so they cannot be submitted together.
+static bool can_append(const GnCall* call, const GnRun* run, const GnStep* step) {
+  if (run->count == GN_MAX_STEPS) return false;
+  for (size_t k = 0; call->route.given && k < run->count; k++)
+    if (output_overlaps(&run->steps[k], step, run->length) ||
+        output_overlaps(step, &run->steps[k], run->length))
+      return false;
+  return true;
+}
+
+static GnStatus submit_steps(const GnCall* call, const GnMapOperation* operation) {
+  GnStep steps[GN_MAX_STEPS];
+  GnRun run = {.length = call->length, .steps = steps};
+  for (size_t column = 0; column < (size_t)operation->operands.columns; column++) {
+    for (size_t row = 0; row < (size_t)operation->operands.rows; row++) {
+      const GnStep step = step_at(call, operation, row, column);
+      if (!can_append(call, &run, &step)) {
+        const GnStatus status = gn_submit_run(&call->route, &run);
+        if (gn_failed(status)) return status;
+        run.count = 0;
+      }
+      steps[run.count++] = step;
+    }
+  }
+  return gn_submit_run(&call->route, &run);
+}
+
+SUNErrCode gn_map_call(const char* function, GnMapOperation operation) {
+  GnCall call;
+  if (gn_call_begin(&call, function, GN_CALL_STEPS, &operation.operands))
+    call.status = submit_steps(&call, &operation);
+  return gn_call_end(&call);
+}

@@ -1,0 +1,79 @@
+// The vectors of one call, as data. C and CUDA can both read this header.
+//
+// Every operation equals a loop of single steps,
+//
+//   for (column = 0; column < columns; column++)
+//     for (row = 0; row < rows; row++) z = f(x, y, mask);
+//
+// in which each operand is one vector, an entry of a list or an entry of a table. A single
+// operation has one row and one column, and only the two operations on tables have more columns.
+#pragma once
+
+#include <sundials/sundials_nvector.h>
+
+#include "common/status.h"
+
+typedef enum {
+  GN_ABSENT,       // the operation has no such operand
+  GN_ONE,          // the same vector in every step
+  GN_LIST,         // list[row]
+  GN_COLUMN_LIST,  // list[column]
+  GN_TABLE         // table[row][column]
+} GnOperandForm;
+
+typedef struct {
+  GnOperandForm form;
+  union {
+    N_Vector one;
+    const N_Vector* list;
+    N_Vector* const* table;
+  };
+} GnOperand;
+
+typedef struct {
+  int rows, columns;  // as the caller gave them, so they may be invalid
+  // The first vector in this order is the call's first operand, whose policy and device it follows.
+  GnOperand x, y, mask, z;
+  bool lacks_array;  // the caller passed NULL for the coefficients or the results
+
+  // NULL unless the operands are vectors that wrap CUDA vectors, as the MPI vector does. It
+  // replaces *v, which is not NULL, by the vector inside, or says what is wrong as in "is not an
+  // MPI vector".
+  GnStatus (*unwrap)(N_Vector* v);
+} GnOperands;
+
+static inline GnOperand gn_one(N_Vector v) {
+  const GnOperand operand = {GN_ONE, {v}};
+  return operand;
+}
+
+static inline GnOperand gn_list(const N_Vector* list) {
+  GnOperand operand = {GN_LIST, {NULL}};
+  operand.list = list;
+  return operand;
+}
+
+static inline GnOperand gn_column_list(const N_Vector* list) {
+  GnOperand operand = gn_list(list);
+  operand.form = GN_COLUMN_LIST;
+  return operand;
+}
+
+static inline GnOperand gn_table(N_Vector* const* table) {
+  GnOperand operand = {GN_TABLE, {NULL}};
+  operand.table = table;
+  return operand;
+}
+
+static inline GnOperand gn_only_if(bool wanted, GnOperand operand) {
+  if (!wanted) operand.form = GN_ABSENT;
+  return operand;
+}
+
+// The operand's vector in one step, or NULL if it is absent.
+static inline N_Vector gn_vector_at(const GnOperand* operand, size_t row, size_t column) {
+  if (operand->form == GN_ONE) return operand->one;
+  if (operand->form == GN_ABSENT) return NULL;
+  if (operand->form == GN_TABLE) return operand->table[row][column];
+  return operand->list[operand->form == GN_LIST ? row : column];
+}

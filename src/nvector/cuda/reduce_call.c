@@ -1,0 +1,60 @@
+#include "nvector/cuda/reduce_call.h"
+
+#include "nvector/cuda/context/submit.h"
+
+GnScope gn_scope_of(const GnCall* call, GnomonReduction kind) {
+  return (GnScope){kind, call->route.binned && gn_reduce_is_sum(gn_op_of(kind)), call->length};
+}
+
+static size_t batch_size(const GnCall* call, size_t first) {
+  return gn_min_size(GN_MAX_RESULTS, (size_t)call->operands->rows - first);
+}
+
+GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
+                         GnPending* pending) {
+  const GnReduceOp op = gn_op_of(kind);
+  // The record keeps the vector that all results share apart, so that a backend can read it once.
+  const bool common_comes_first = op == GN_DOT;
+  const GnOperands* o = call->operands;
+  GnReduction reduction;  // its long lists are set only as far as they are used
+  reduction.op = op;
+  reduction.binned = gn_scope_of(call, kind).binned;
+  reduction.length = call->length;
+  reduction.count = batch_size(call, first);
+  reduction.common = gn_call_array(call, common_comes_first ? &o->x : &o->mask, 0, 0);
+  reduction.z = gn_call_array(call, &o->z, 0, 0);
+  for (size_t j = 0; j < reduction.count; j++) {
+    reduction.x[j] = gn_call_array(call, common_comes_first ? &o->y : &o->x, first + j, 0);
+    reduction.y[j] = gn_reduce_reads_y(op) ? gn_call_array(call, &o->y, first + j, 0) : NULL;
+  }
+  return gn_submit_reduction(&call->route, &reduction, pending);
+}
+
+static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal* results) {
+  const GnScope scope = gn_scope_of(call, kind);
+  for (size_t first = 0; first < (size_t)call->operands->rows; first += GN_MAX_RESULTS) {
+    GnTotal totals[GN_MAX_RESULTS];
+    GnPending pending = {.totals = totals};
+    GnStatus status = gn_submit_batch(call, kind, first, &pending);
+    if (!gn_failed(status)) status = gn_pending_collect(&pending, true);
+    if (gn_failed(status)) return status;
+    for (size_t j = 0; j < batch_size(call, first); j++)
+      results[first + j] = gn_finish(scope, &totals[j]);
+  }
+  return gn_ok();
+}
+
+SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnReal* results) {
+  operation.operands.lacks_array = !results;
+  GnCall call;
+  if (gn_call_begin(&call, function, GN_CALL_REDUCTION, &operation.operands) &&
+      gn_call_may_wait(&call))
+    call.status = compute_results(&call, operation.kind, results);
+
+  if (call.first && (gn_failed(call.status) || call.length == 0)) {
+    const GnReal value =
+        gn_failed(call.status) ? (GnReal)NAN : gn_finish(gn_scope_of(&call, operation.kind), NULL);
+    for (int j = 0; j < operation.operands.rows; j++) results[j] = value;
+  }
+  return gn_call_end(&call);
+}

@@ -1,0 +1,45 @@
+// Work from a .cu file, between gn_call_begin and gn_call_end, gets all that an operation does.
+#include "support/own_kernel.h"
+#include "support/pool.h"
+#include "support/vectors.h"
+
+#ifdef GNOMON_EMULATED
+#include <emulator.h>
+#endif
+
+enum { N = 100 };
+
+TEST(a_kernel_in_the_call_pair_follows_deferred_work_and_other_streams) {
+  cudaStream_t stream = new_stream();
+  Pool* pool = new_pool(2, N, OWNED, &policies[0]);
+  N_Vector x = pool->vectors[0];
+  N_Vector z = pool->vectors[1];
+  defer_pool(pool, true);
+  CHECK_OK(Gnomon_SetStream(z, stream));
+  N_VConst(2, x);
+  CHECK_OK(add_one_in_own_kernel(x, z));
+  CHECK(N_VMin(z) == 3 && counter_of(x, GNOMON_COUNTER_OPERATIONS) == 3);
+  free_pool(pool);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(a_kernel_in_the_call_pair_is_not_launched_on_bad_or_empty_operands) {
+  N_Vector x = new_ramp(N, 1, 0);
+  N_Vector z = new_ramp(N - 1, 5, 0);
+  N_Vector empty = N_VNewEmpty_Cuda(sunctx);
+  CHECK(add_one_in_own_kernel(x, z) == SUN_ERR_ARG_DIMSMISMATCH && holds_ramp(z, 5, 0));
+  CHECK_REPORT("add_one: the output has a different length: 99, not 100");
+  CHECK_OK(add_one_in_own_kernel(empty, empty));
+  DESTROY(x, z, empty);
+}
+
+#ifdef GNOMON_EMULATED
+TEST(a_failed_launch_in_the_call_pair_sets_the_sticky_error) {
+  N_Vector z = new_ramp(N, 1, 0);
+  emulator_state()->fail_at[EMULATED_LAUNCH] = emulator_state()->count[EMULATED_LAUNCH] + 1;
+  CHECK(add_one_in_own_kernel(z, z) == SUN_ERR_EXT_FAIL);
+  CHECK_REPORT("add_one: the kernel launch failed");
+  CHECK(Gnomon_GetFailure(z) == SUN_ERR_EXT_FAIL);
+  DESTROY(z);
+}
+#endif
