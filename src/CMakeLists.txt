@@ -7,6 +7,7 @@ set(sources
   nvector/cuda/context/family.c
   nvector/cuda/context/queue.c
   nvector/cuda/deferral.c
+  nvector/cuda/device/backend.c
   nvector/cuda/device/kernels/chain.cu
   nvector/cuda/device/kernels/map.cu
   nvector/cuda/device/kernels/program.cu
@@ -19,6 +20,7 @@ set(sources
   nvector/cuda/element_wise.c
   nvector/cuda/failure.c
   nvector/cuda/fused.c
+  nvector/cuda/host/backend.c
   nvector/cuda/host/executor.c
   nvector/cuda/host/loops_avx2.c
   nvector/cuda/host/loops_avx512.c

@@ -50,8 +50,9 @@ TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
 
   const GnStep step = {.op = GN_ADD_CONST, .a = 1, .x = arrays[0], .z = arrays[1]};
   GnProgram program = {.length = length};
-  CHECK(gn_program_add_steps(&program, &(GnRun){program.length, 1, &step}, false) == 1);
-  CHECK_OK(gn_launch_program(&program, &default_launch));
+  CHECK(gn_program_add_steps(&program, &(GnWork){length, 1, .steps = &step}, false) == 1);
+  const GnWork work = gn_program_work(&program);
+  CHECK_OK(gn_launch_program(&work, &default_launch));
   run_only(emulator_state()->blocks - 8, 8);
   CHECK(ends_with(arrays[1], 14, 22));
   DESTROY(v[0], v[1]);

@@ -3,11 +3,13 @@
 
 #include "nvector/cuda/vector.h"
 
-static bool has_one_array(N_Vector v) { return gn_private(v)->managed || !gn_on_gpu(v); }
+static bool has_one_array(N_Vector v) {
+  return gn_private(v)->managed || gn_computes_in_host_memory(v);
+}
 
 static SUNMemoryType device_type(N_Vector v) {
-  if (!gn_on_gpu(v)) return SUNMEMTYPE_HOST;
-  return gn_private(v)->managed ? SUNMEMTYPE_UVM : SUNMEMTYPE_DEVICE;
+  if (gn_computes_in_host_memory(v)) return SUNMEMTYPE_HOST;
+  return gn_private(v)->managed ? SUNMEMTYPE_UVM : gn_backend(v)->memory_type;
 }
 
 static SUNMemoryType host_type(N_Vector v) {
@@ -48,7 +50,8 @@ GnStatus gn_allocate_arrays(N_Vector v) {
   gn_leave_device(previous);
   if (gn_failed(status)) return status;
 
-  atomic_store_explicit(&private->busy, gn_on_gpu(v) && gn_helper_is_pooled(helper),
+  atomic_store_explicit(&private->busy,
+                        device_type(v) != SUNMEMTYPE_HOST && gn_helper_is_pooled(helper),
                         memory_order_relaxed);
   private->owned_length = (size_t)length;
   use_on_device(v, private->device.owned->ptr);
@@ -69,8 +72,8 @@ static void set_array(N_Vector v, GnReal* data, bool on_host) {
   array->given = data && data != gn_array_of(private->device.owned);
 
   // The host executor has one array, unless the caller has supplied two.
-  const bool both = private->managed || (!gn_on_gpu(v) && !other->given);
-  if (!data && !both && !gn_on_gpu(v)) data = other->view.ptr;
+  const bool both = private->managed || (gn_computes_in_host_memory(v) && !other->given);
+  if (!data && !both && gn_computes_in_host_memory(v)) data = other->view.ptr;
   if (on_host || both) use_on_host(v, data);
   if (!on_host || both) use_on_device(v, data);
 }
@@ -86,7 +89,7 @@ void N_VSetDeviceArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
 sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) {
   if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
   // SUNDIALS's band Jacobians keep this pointer across vector operations.
-  if (!gn_on_gpu(v)) gn_expose(v);
+  if (gn_computes_in_host_memory(v)) gn_expose(v);
   return gn_array_of(gn_content(v)->host_data);
 }
 

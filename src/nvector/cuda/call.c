@@ -94,11 +94,11 @@ static void follow_first_operand(GnCall* call, N_Vector v) {
   route->family = gn_family(v);
   route->binned = gn_private(v)->binned;
   call->length = (size_t)gn_content(v)->length;
-  if (!gn_on_gpu(v) || call->length == 0) return;
+  if (call->length == 0) return;
   const GnPolicyRole role = reduces(call) ? GN_REDUCTION_POLICY : GN_STREAMING_POLICY;
   call->status = gn_enter_device(route->family->device, &call->previous_device);
   if (!gn_failed(call->status))
-    call->status = gn_policy_launch(gn_policy_of(v, role), call->length, &route->launch);
+    call->status = gn_backend(v)->get_launch(gn_policy_of(v, role), call->length, &route->launch);
   // Never defer on cudaStreamPerThread: it names a different stream in each thread, and another
   // thread may flush the queue.
   if (route->launch.stream == cudaStreamPerThread) route->deferred = false;
@@ -114,7 +114,7 @@ static void gather_flags(GnCall* call, N_Vector v) {
   route->deferred &= private->deferred && private->family == route->family;
   call->queued_work |= !gn_queue_is_idle(private->family);
   if (!gn_failed(call->inherited)) call->inherited = gn_family_failure(private->family);
-  if (!gn_on_gpu(v) || call->length == 0 || gn_failed(call->status)) return;
+  if (call->length == 0 || gn_failed(call->status)) return;
 
   cudaStream_t stream = NULL;
   call->status = gn_home_stream(v, &stream);
@@ -222,8 +222,7 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
 
 bool gn_call_may_wait(GnCall* call) {
   bool capturing = false;
-  if (gn_on_gpu(call->first))
-    call->status = gn_stream_is_capturing(call->route.launch.stream, &capturing);
+  call->status = gn_backend(call->first)->is_capturing(call->route.launch.stream, &capturing);
   if (!gn_failed(call->status) && !capturing) return true;
 
   // The steps that a reduction would have been fused with must still be launched.

@@ -1,15 +1,14 @@
 // The public side of the failure mark.
 #include "nvector/cuda/vector.h"
-#include "runtime/streams.h"
 
 // A kernel's fault comes to light only when somebody waits.
 static SUNErrCode surface_faults(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_and_flush(v, function);
-  if (code != SUN_SUCCESS || !gn_on_gpu(v)) return code;
+  if (code != SUN_SUCCESS) return code;
   cudaStream_t stream = NULL;
   int previous = GN_ONLY_DEVICE;
   GnStatus status = gn_enter_home(v, &stream, &previous);
-  if (!gn_failed(status)) status = gn_wait_for_stream(stream);
+  if (!gn_failed(status)) status = gn_backend(v)->wait_for_stream(stream);
   gn_leave_device(previous);
   if (gn_failed(status)) gn_family_mark(gn_family(v), status.code);
   return gn_report_status(v->sunctx, function, status);

@@ -1,7 +1,7 @@
 #include "nvector/cuda/map_call.h"
 
 #include "nvector/cuda/call.h"
-#include "nvector/cuda/context/submit.h"
+#include "nvector/cuda/context/queue.h"
 
 static GnStep step_at(const GnCall* call, const GnMapOperation* operation, size_t row,
                       size_t column) {
@@ -27,30 +27,30 @@ static bool output_overlaps(const GnStep* writer, const GnStep* other, size_t le
 
 // If the arrays of two steps overlap in part, an element of one depends on a different element of
 // the other, so they cannot be submitted together.
-static bool can_append(const GnCall* call, const GnRun* run, const GnStep* step) {
-  if (run->count == GN_MAX_STEPS) return false;
-  for (size_t k = 0; call->route.given && k < run->count; k++)
-    if (output_overlaps(&run->steps[k], step, run->length) ||
-        output_overlaps(step, &run->steps[k], run->length))
+static bool can_append(const GnCall* call, const GnWork* work, const GnStep* step) {
+  if (work->step_count == GN_MAX_STEPS) return false;
+  for (size_t k = 0; call->route.given && k < work->step_count; k++)
+    if (output_overlaps(&work->steps[k], step, work->length) ||
+        output_overlaps(step, &work->steps[k], work->length))
       return false;
   return true;
 }
 
 static GnStatus submit_steps(const GnCall* call, const GnMapOperation* operation) {
   GnStep steps[GN_MAX_STEPS];
-  GnRun run = {.length = call->length, .steps = steps};
+  GnWork work = {.length = call->length, .steps = steps};
   for (size_t column = 0; column < (size_t)operation->operands.columns; column++) {
     for (size_t row = 0; row < (size_t)operation->operands.rows; row++) {
       const GnStep step = step_at(call, operation, row, column);
-      if (!can_append(call, &run, &step)) {
-        const GnStatus status = gn_submit_run(&call->route, &run);
+      if (!can_append(call, &work, &step)) {
+        const GnStatus status = gn_submit(&call->route, &work, NULL);
         if (gn_failed(status)) return status;
-        run.count = 0;
+        work.step_count = 0;
       }
-      steps[run.count++] = step;
+      steps[work.step_count++] = step;
     }
   }
-  return gn_submit_run(&call->route, &run);
+  return gn_submit(&call->route, &work, NULL);
 }
 
 SUNErrCode gn_map_call(const char* function, GnMapOperation operation) {

@@ -40,6 +40,7 @@ static SUNErrCode install(N_Vector v, const char* function, Policies made, GnSta
   GnLaunch launch;
   if (!gn_failed(status)) status = gn_policy_launch(made.reduction, length, &launch);
   if (!gn_failed(status)) status = gn_policy_launch(made.streaming, length, &launch);
+  if (!gn_failed(status)) status = gn_backend(v)->get_stream(made.streaming, &launch.stream);
   if (!gn_failed(status)) status = prepare_move(v, launch.stream);
 
   Policies unused = made;
@@ -78,5 +79,6 @@ SUNErrCode Gnomon_GetStream(N_Vector v, cudaStream_t* stream) {
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   if (!stream) return gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");
-  return gn_report_status(v->sunctx, __func__, gn_home_stream(v, stream));
+  return gn_report_status(v->sunctx, __func__,
+                          gn_policy_stream(gn_content(v)->stream_exec_policy, stream));
 }

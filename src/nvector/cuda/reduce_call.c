@@ -1,6 +1,6 @@
 #include "nvector/cuda/reduce_call.h"
 
-#include "nvector/cuda/context/submit.h"
+#include "nvector/cuda/context/queue.h"
 
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind) {
   return (GnScope){kind, call->route.binned && gn_reduce_is_sum(gn_op_of(kind)), call->length};
@@ -10,8 +10,7 @@ static size_t batch_size(const GnCall* call, size_t first) {
   return gn_min_size(GN_MAX_RESULTS, (size_t)call->operands->rows - first);
 }
 
-GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
-                         GnPending* pending) {
+GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first, GnFuture* future) {
   const GnReduceOp op = gn_op_of(kind);
   // The record keeps the vector that all results share apart, so that a backend can read it once.
   const bool common_comes_first = op == GN_DOT;
@@ -27,16 +26,17 @@ GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
     reduction.x[j] = gn_call_array(call, common_comes_first ? &o->y : &o->x, first + j, 0);
     reduction.y[j] = gn_reduce_reads_y(op) ? gn_call_array(call, &o->y, first + j, 0) : NULL;
   }
-  return gn_submit_reduction(&call->route, &reduction, pending);
+  future->managed = call->route.managed;
+  return gn_submit(&call->route, &(GnWork){call->length, .reduction = &reduction}, future);
 }
 
 static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal* results) {
   const GnScope scope = gn_scope_of(call, kind);
   for (size_t first = 0; first < (size_t)call->operands->rows; first += GN_MAX_RESULTS) {
     GnTotal totals[GN_MAX_RESULTS];
-    GnPending pending = {.totals = totals};
-    GnStatus status = gn_submit_batch(call, kind, first, &pending);
-    if (!gn_failed(status)) status = gn_pending_collect(&pending, true);
+    GnFuture future = {.totals = totals};
+    GnStatus status = gn_submit_batch(call, kind, first, &future);
+    if (!gn_failed(status)) status = gn_future_wait(call->route.family->backend, &future, true);
     if (gn_failed(status)) return status;
     for (size_t j = 0; j < batch_size(call, first); j++)
       results[first + j] = gn_finish(scope, &totals[j]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nvector/cuda/call.h"
+#include "nvector/cuda/ir/backend.h"
 #include "nvector/cuda/kinds.h"
 
 // One result for each row of the operands.
@@ -51,10 +52,7 @@ static inline GnReduceOperation gn_many_reductions(GnomonReduction kind, int cou
 
 // ---- What the two kinds of call share
 
-struct GnPending;
-
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind);
 
 // Submits the results from `first` on, up to GN_MAX_RESULTS of them.
-GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
-                         struct GnPending* pending);
+GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first, GnFuture* future);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/trace.h"
-#include "nvector/cuda/context/execute.h"
+#include "nvector/cuda/context/family.h"
 #include "nvector/cuda/partials.h"
 #include "nvector/cuda/reduce_call.h"
 
@@ -13,8 +13,8 @@ struct GnomonRequest_ {
   GnStatus status;
   GnScope scope;
   size_t count;
-  GnTotal* totals;      // one for each result, in the same allocation
-  GnPending batches[];  // one for every GN_MAX_RESULTS results
+  GnTotal* totals;     // one for each result, in the same allocation
+  GnFuture batches[];  // one for every GN_MAX_RESULTS results
 };
 
 static size_t batches_for(size_t count) { return gn_divide_up(count, GN_MAX_RESULTS); }
@@ -23,9 +23,9 @@ static size_t batches_for(size_t count) { return gn_divide_up(count, GN_MAX_RESU
 static bool collect(GnomonRequest request, bool wait) {
   bool done = true;
   for (size_t b = 0; b < batches_for(request->count); b++) {
-    GnPending* batch = &request->batches[b];
-    const GnStatus status = gn_pending_collect(batch, wait);
-    done = done && gn_pending_is_done(batch);
+    GnFuture* batch = &request->batches[b];
+    const GnStatus status = gn_future_wait(request->family->backend, batch, wait);
+    done = done && !batch->running;
     if (!gn_failed(status)) continue;
     gn_family_mark(request->family, status.code);
     request->status = status;
@@ -55,7 +55,7 @@ static GnomonRequest new_request(GnCall* call, GnomonReduction kind) {
   const size_t count = (size_t)call->operands->rows;
   const size_t batches = batches_for(count);
   GnomonRequest request =
-      calloc(1, sizeof *request + batches * sizeof(GnPending) + count * sizeof(GnTotal));
+      calloc(1, sizeof *request + batches * sizeof(GnFuture) + count * sizeof(GnTotal));
   if (!request) {
     gn_call_refuse(call, SUN_ERR_MALLOC_FAIL, "no host memory for a request");
     return NULL;
@@ -71,10 +71,10 @@ static GnomonRequest new_request(GnCall* call, GnomonReduction kind) {
 static GnStatus submit_batches(const GnCall* call, GnomonRequest request) {
   GnStatus status = gn_ok();
   for (size_t first = 0; first < request->count && !gn_failed(status); first += GN_MAX_RESULTS) {
-    GnPending* batch = &request->batches[first / GN_MAX_RESULTS];
+    GnFuture* batch = &request->batches[first / GN_MAX_RESULTS];
     batch->totals = request->totals + first;
     status = gn_submit_batch(call, request->scope.kind, first, batch);
-    if (!gn_failed(status)) status = gn_pending_detach(batch);
+    if (!gn_failed(status)) status = gn_future_detach(request->family->backend, batch);
   }
   return status;
 }

@@ -27,17 +27,17 @@ static bool check_arguments(GnCall* call, const GnScatter* scatter, GnomonScatte
 }
 
 static void run(GnCall* call, GnScatter* scatter, GnomonScatter strategy) {
-  const bool on_gpu = gn_on_gpu(call->first);
-  if (strategy == GNOMON_SCATTER_COPIES || (strategy == GNOMON_SCATTER_DEFAULT && !on_gpu))
+  const GnBackend* backend = call->route.family->backend;
+  if (strategy == GNOMON_SCATTER_DEFAULT) strategy = backend->default_scatter;
+  if (strategy == GNOMON_SCATTER_COPIES)
     scatter->parts = gn_scatter_parts(scatter->length, scatter->count);
   // The threads go over the entries, not over the vector, so the policy is asked again.
-  if (on_gpu)
-    call->status = gn_policy_launch(gn_policy_of(call->first, GN_STREAMING_POLICY), scatter->count,
-                                    &call->route.launch);
+  call->status = backend->get_launch(gn_policy_of(call->first, GN_STREAMING_POLICY), scatter->count,
+                                     &call->route.launch);
   if (gn_failed(call->status) || !gn_call_may_wait(call)) return;
 
   GnStray stray = {0};
-  call->status = gn_execute_scatter(&call->route, scatter, &stray);
+  call->status = gn_execute_scatter(call->route.family, scatter, &call->route.launch, &stray);
   if (!gn_failed(call->status) && stray.found)
     gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE,
                    "index[%zu] is %lld, but the vector's length is %zu; nothing was added",

@@ -1,10 +1,8 @@
 // Moving values between a vector's device array and the host: copies, buffers and printing.
 #include <stdint.h>
-#include <string.h>
 
 #include "common/trace.h"
 #include "nvector/cuda/vector.h"
-#include "runtime/streams.h"
 
 typedef enum { TO_DEVICE, FROM_DEVICE } Direction;
 
@@ -18,20 +16,15 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
   SUNMemory device = first == 0 ? gn_content(v)->device_data : &part;
   SUNMemory to = direction == TO_DEVICE ? device : host;
   SUNMemory from = direction == TO_DEVICE ? host : device;
-  if (!gn_on_gpu(v)) {
-    if (to->ptr != from->ptr) memmove(to->ptr, from->ptr, bytes);
-    return gn_ok();
-  }
 
   cudaStream_t stream = NULL;
   int previous = GN_ONLY_DEVICE;
   GnStatus status = gn_enter_home(v, &stream, &previous);
+  bool waited = false;
   if (!gn_failed(status))
-    status = to->ptr == from->ptr
-                 ? gn_wait_for_stream(stream)
-                 : gn_helper_copy(gn_content(v)->mem_helper, to, from, bytes, stream);
+    status = gn_backend(v)->copy(gn_content(v)->mem_helper, to, from, bytes, stream, &waited);
   gn_leave_device(previous);
-  gn_family_count(gn_family(v), GNOMON_COUNTER_WAITS, 1);
+  if (waited) gn_family_count(gn_family(v), GNOMON_COUNTER_WAITS, 1);
   if (gn_failed(status))
     gn_family_mark(gn_family(v), status.code);
   else

@@ -1,8 +1,6 @@
 // A vector's properties, and the checks that all entry points share.
 #include "nvector/cuda/vector.h"
 
-#include "runtime/policy.h"
-
 GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
   const GnPrivate* private = gn_private(v);
   const sunindextype length = gn_content(v)->length;
@@ -20,10 +18,6 @@ GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
 
 void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
   gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
-}
-
-GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream) {
-  return gn_policy_stream(gn_content(v)->stream_exec_policy, stream);
 }
 
 GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous) {
@@ -55,5 +49,5 @@ sunbooleantype N_VIsManagedMemory_Cuda(N_Vector v) {
 }
 
 GnomonBackend Gnomon_GetVectorBackend(N_Vector v) {
-  return gn_is_vector(v) ? gn_family(v)->backend : GNOMON_BACKEND_UNSET;
+  return gn_is_vector(v) ? gn_backend(v)->id : GNOMON_BACKEND_UNSET;
 }

@@ -29,7 +29,12 @@ typedef struct {
 static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
 static inline GnPrivate* gn_private(N_Vector v) { return gn_content(v)->priv; }
 static inline GnFamily* gn_family(N_Vector v) { return gn_private(v)->family; }
-static inline bool gn_on_gpu(N_Vector v) { return gn_family(v)->backend == GNOMON_BACKEND_CUDA; }
+static inline const GnBackend* gn_backend(N_Vector v) { return gn_family(v)->backend; }
+
+// Whether the array that v computes in is ordinary host memory.
+static inline bool gn_computes_in_host_memory(N_Vector v) {
+  return gn_backend(v)->memory_type == SUNMEMTYPE_HOST;
+}
 
 static inline GnReal* gn_array_of(SUNMemory memory) { return memory ? memory->ptr : NULL; }
 static inline GnReal* gn_device_array(N_Vector v) {
@@ -72,7 +77,9 @@ static inline SUNErrCode gn_check_vector(N_Vector v, const char* function) {
 }
 
 // The stream of v's streaming policy. All work on v is ordered before later work on this stream.
-GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream);
+static inline GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream) {
+  return gn_backend(v)->get_stream(gn_content(v)->stream_exec_policy, stream);
+}
 
 // For work on one vector: finds that stream and makes v's device current.
 // gn_leave_device(*previous) must follow, whatever the outcome.

@@ -5,8 +5,9 @@
 #include <stdatomic.h>
 
 #include "nvector/cuda/context/route.h"
-#include "nvector/cuda/device/workspace.h"
+#include "nvector/cuda/ir/backend.h"
 #include "runtime/device.h"
+#include "sunmemory/helper.h"
 
 enum { GN_COUNTERS = GNOMON_COUNTER_BYTES_SAVED + 1 };
 
@@ -14,11 +15,11 @@ typedef struct GnQueue GnQueue;
 
 struct GnFamily {
   atomic_size_t members;
-  GnomonBackend backend;  // CUDA or HOST
-  int device;             // or GN_ONLY_DEVICE
-  atomic_int failure;     // the mark: the SUNErrCode of the first failure
-  GnHelperRef helper;     // for the pool, which may outlive any one member's helper
-  GnWorkspacePool pool;
+  const GnBackend* backend;
+  void* backend_state;
+  int device;               // or GN_ONLY_DEVICE
+  atomic_int failure;       // the mark: the SUNErrCode of the first failure
+  GnHelperRef helper;       // for the backend's state, which may outlive any one member's helper
   _Atomic(GnQueue*) queue;  // NULL until a member is deferred
   atomic_bool has_queued;   // steps that are not yet on their stream
   _Atomic uint64_t counters[GN_COUNTERS];

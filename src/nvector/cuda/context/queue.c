@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "nvector/cuda/context/execute.h"
 #include "nvector/cuda/context/lock.h"
 #include "nvector/cuda/ir/traffic.h"
 
@@ -9,7 +10,7 @@ struct GnQueue {
   GnLock lock;
   uintptr_t thread;  // that queued the steps
   GnLaunch launch;
-  size_t runs;          // that the steps come from
+  size_t calls;         // that the program comes from
   size_t eager_passes;  // what those would have cost one by one
   bool running;
   GnProgram program;
@@ -32,106 +33,108 @@ static bool has_steps(const GnQueue* queue) {
 
 static void empty(GnFamily* family, GnQueue* queue) {
   gn_program_clear(&queue->program);
-  queue->runs = queue->eager_passes = 0;
+  queue->calls = queue->eager_passes = 0;
   atomic_store_explicit(&family->has_queued, false, memory_order_release);
 }
 
-// Empties the queue, whose program has just run with this outcome.
-static GnStatus conclude(GnFamily* family, GnQueue* queue, GnStatus status) {
-  const GnProgram* program = &queue->program;
-  const size_t passes = gn_program_passes(program);
+// Launches the program and empties the queue. `future` is needed only if it ends with a reduction.
+static GnStatus run_program(GnFamily* family, GnQueue* queue, const GnLaunch* launch,
+                            GnFuture* future) {
+  GnWork work = gn_program_work(&queue->program);
+  if (queue->calls == 1) work.slots = NULL;  // nothing was fused
+  queue->running = true;
+  const GnStatus status = gn_execute(family, &work, launch, future);
+  queue->running = false;
+
+  const size_t passes = gn_work_passes(&work);
   if (gn_failed(status))
     gn_family_mark(family, status.code);
-  else if ((queue->runs > 1 || program->reduction) && queue->eager_passes > passes)
+  else if (queue->eager_passes > passes)
     gn_family_count(family, GNOMON_COUNTER_BYTES_SAVED,
-                    (queue->eager_passes - passes) * program->length * sizeof(GnReal));
-  queue->running = false;
+                    (queue->eager_passes - passes) * work.length * sizeof(GnReal));
   empty(family, queue);
   return status;
 }
 
 static GnStatus flush(GnFamily* family, GnQueue* queue) {
-  if (!has_steps(queue)) return gn_ok();
-  const GnRun run = gn_program_run(&queue->program);
-  queue->running = true;
-  return conclude(family, queue,
-                  queue->runs == 1 ? gn_execute_run(family, &run, &queue->launch)
-                                   : gn_execute_program(family, &queue->program, &queue->launch));
+  return has_steps(queue) ? run_program(family, queue, &queue->launch, NULL) : gn_ok();
 }
 
 static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
-  return queue->thread == gn_holder(&queue->lock) && queue->program.length == length &&
-         queue->launch.stream == launch->stream;
+  return has_steps(queue) && queue->thread == gn_holder(&queue->lock) &&
+         queue->program.length == length && queue->launch.stream == launch->stream;
 }
 
 // ---- Steps
 
-// Queues as many steps of the run as fit, and returns how many that is.
-GN_INLINE size_t add_steps(GnQueue* queue, const GnRoute* route, const GnRun* run) {
-  const GnRun added = {run->length, gn_program_add_steps(&queue->program, run, route->given),
-                       run->steps};
-  queue->runs += added.count > 0;
-  queue->eager_passes += gn_run_passes(&added);
-  return added.count;
+// Queues as many of the steps as fit, and returns how many that is.
+static size_t add_steps(GnQueue* queue, const GnRoute* route, const GnWork* work) {
+  const size_t added = gn_program_add_steps(&queue->program, work, route->given);
+  queue->calls += added > 0;
+  queue->eager_passes += gn_step_passes(work->steps, added);
+  return added;
 }
 
-// For steps that could not join the program, or that must not be left in it.
-__attribute__((noinline)) static GnStatus start_again(GnQueue* queue, const GnRoute* route,
-                                                      const GnRun* rest) {
-  GnFamily* family = route->family;
-  const GnStatus status = flush(family, queue);
-  if (gn_failed(status) || rest->count == 0) return status;
-
-  // The rest starts the next program, unless that would end with it or has no room even so.
-  if (!route->exposed && !queue->running) {
-    queue->thread = gn_holder(&queue->lock);
-    queue->launch = route->launch;
-    queue->program.length = rest->length;
-    atomic_store_explicit(&family->has_queued, true, memory_order_relaxed);
-    if (add_steps(queue, route, rest) == rest->count) return gn_ok();
-    empty(family, queue);
-  }
-  return gn_execute_run(family, rest, &route->launch);
+// Starts a program with these steps. Returns false, and leaves the queue empty, unless all fit.
+static bool start_program(GnQueue* queue, const GnRoute* route, const GnWork* work) {
+  queue->thread = gn_holder(&queue->lock);
+  queue->launch = route->launch;
+  queue->program.length = work->length;
+  atomic_store_explicit(&route->family->has_queued, true, memory_order_relaxed);
+  if (add_steps(queue, route, work) == work->step_count) return true;
+  empty(route->family, queue);
+  return false;
 }
 
-GnStatus gn_queue_run(const GnRoute* route, const GnRun* run) {
-  GnQueue* queue = gn_queue_of(route->family);
+static GnStatus defer_steps(GnQueue* queue, const GnRoute* route, const GnWork* work) {
   const GnLaunch* launch = &route->launch;
-  gn_lock(&queue->lock);
-  const bool joins = has_steps(queue) && continues(queue, run->length, launch) &&
+  const bool joins = continues(queue, work->length, launch) &&
                      queue->launch.threads == launch->threads &&
                      queue->launch.max_blocks == launch->max_blocks;
-  const size_t added = joins ? add_steps(queue, route, run) : 0;
-  GnStatus status = gn_ok();
-  if (added < run->count || route->exposed)
-    status =
-        start_again(queue, route, &(GnRun){run->length, run->count - added, run->steps + added});
-  gn_unlock(&queue->lock);
-  return status;
+  const size_t added = joins ? add_steps(queue, route, work) : 0;
+  // Operations on a shared vector are launched before the call returns.
+  if (added == work->step_count && !route->exposed) return gn_ok();
+
+  const GnStatus status = flush(route->family, queue);
+  if (gn_failed(status) || added == work->step_count) return status;
+  const GnWork rest = {work->length, work->step_count - added, .steps = work->steps + added};
+  if (!route->exposed && !queue->running && start_program(queue, route, &rest)) return gn_ok();
+  return gn_execute(route->family, &rest, launch, NULL);
 }
 
-// ---- What ends them
+// ---- Reductions
 
-GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction,
-                            GnPending* pending) {
+static bool fuse_reduction(GnQueue* queue, const GnRoute* route, const GnReduction* reduction) {
+  if (!continues(queue, reduction->length, &route->launch) ||
+      !route->family->backend->can_fuse(reduction, &route->launch) ||
+      !gn_program_end_with(&queue->program, reduction, route->given))
+    return false;
+  queue->calls++;
+  queue->eager_passes += gn_reduction_passes(reduction);
+  return true;
+}
+
+// ---- Submitting and flushing
+
+GnStatus gn_submit(const GnRoute* route, const GnWork* work, GnFuture* future) {
   GnFamily* family = route->family;
+  if (!route->deferred) return gn_execute(family, work, &route->launch, future);
+
   GnQueue* queue = gn_queue_of(family);
-  gn_lock(&queue->lock);
-  const bool fused = has_steps(queue) && continues(queue, reduction->length, &route->launch) &&
-                     gn_can_fuse(route, reduction) &&
-                     gn_program_end_with(&queue->program, reduction, route->given);
   GnStatus status;
-  if (fused) {
-    queue->eager_passes += gn_reduction_passes(reduction);
-    queue->running = true;
-    status =
-        conclude(family, queue, gn_execute_reduction(route, &queue->program, reduction, pending));
+  bool submitted = true;
+  gn_lock(&queue->lock);
+  if (!work->reduction) {
+    status = defer_steps(queue, route, work);
+  } else if (fuse_reduction(queue, route, work->reduction)) {
+    status = run_program(family, queue, &route->launch, future);
   } else {
     status = flush(family, queue);
+    submitted = false;
   }
   gn_unlock(&queue->lock);
-  return fused || gn_failed(status) ? status
-                                    : gn_execute_reduction(route, NULL, reduction, pending);
+  // A reduction on its own runs outside the lock, so that other threads need not wait for it.
+  return submitted || gn_failed(status) ? status : gn_execute(family, work, &route->launch, future);
 }
 
 GnStatus gn_queue_flush(GnFamily* family) {

@@ -4,15 +4,15 @@
 // queue empty knows that the steps are on the stream. A failure to run them marks the family.
 #pragma once
 
-#include "nvector/cuda/context/execute.h"
+#include "nvector/cuda/context/family.h"
 
 // Gives the family a queue if it has none. It keeps it until the family dies.
 GnStatus gn_queue_create(GnFamily* family);
 void gn_queue_destroy(GnQueue* queue);
 
-// These two need the family's device to be current.
-GnStatus gn_queue_run(const GnRoute* route, const GnRun* run);
-GnStatus gn_queue_reduction(const GnRoute* route, const GnReduction* reduction, GnPending* pending);
+// Runs the work of one call, or defers it if the route allows. `future` is needed only if the work
+// has a reduction. The family's device must be current.
+GnStatus gn_submit(const GnRoute* route, const GnWork* work, GnFuture* future);
 
 // The family must have a queue.
 GnStatus gn_queue_flush(GnFamily* family);

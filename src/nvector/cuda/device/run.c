@@ -1,6 +1,7 @@
 // Turns records into launches. A run leaves out the loads and stores that registers make needless,
 // so a linear combination stores once, and a scale-add-multi reads x once.
-#include "nvector/cuda/device/executor.h"
+#include "nvector/cuda/device/backend.h"
+#include "nvector/cuda/device/pending.h"
 
 // A group's loads all come before its stores.
 static bool would_load_too_early(const GnChain* chain, const GnLink* link) {
@@ -26,34 +27,40 @@ static size_t plan_chain(const GnStep* steps, size_t count, GnChain* chain) {
   return taken;
 }
 
-GnStatus gn_cuda_run(const GnRun* run, const GnLaunch* launch, size_t* launches) {
+static GnStatus run_steps(const GnWork* work, const GnLaunch* launch, size_t* launches) {
   cudaError_t error = cudaSuccess;
   *launches = 0;
-  for (size_t done = 0; done < run->count && error == cudaSuccess; ++*launches) {
-    if (run->count - done == 1) {
-      error = gn_launch_map(&run->steps[done++], run->length, launch);
+  for (size_t done = 0; done < work->step_count && error == cudaSuccess; ++*launches) {
+    if (work->step_count - done == 1) {
+      error = gn_launch_map(&work->steps[done++], work->length, launch);
     } else {
       GnChain chain;
-      done += plan_chain(&run->steps[done], run->count - done, &chain);
-      error = gn_launch_chain(&chain, run->length, launch);
+      done += plan_chain(&work->steps[done], work->step_count - done, &chain);
+      error = gn_launch_chain(&chain, work->length, launch);
     }
   }
   return gn_cuda_status(error, "the kernel launch failed");
 }
 
-GnStatus gn_cuda_run_program(const GnProgram* program, const GnLaunch* launch) {
-  return gn_cuda_status(gn_launch_program(program, launch), "the kernel launch failed");
+static GnStatus run_reduction(GnWorkspacePool* pool, const GnWork* work, const GnLaunch* launch,
+                              GnFuture* future) {
+  const GnReduction* reduction = work->reduction;
+  const GnReduceShape shape =
+      work->slots ? gn_program_reduce_shape(reduction, launch) : gn_reduce_shape(reduction, launch);
+  const GnScratch* scratch = NULL;
+  const GnStatus status =
+      gn_future_prepare(future, pool, reduction->count, shape, launch->stream, &scratch);
+  if (gn_failed(status)) return status;
+  return gn_future_launched(future, work->slots
+                                        ? gn_launch_program_reduce(work, shape, scratch, launch)
+                                        : gn_launch_reduce(reduction, shape, scratch, launch));
 }
 
-GnStatus gn_cuda_reduce(const GnProgram* program, const GnReduction* reduction,
-                        const GnLaunch* launch, GnWorkspacePool* pool, GnPending* pending) {
-  const GnReduceShape shape =
-      (program ? gn_program_reduce_shape : gn_reduce_shape)(reduction, launch);
-  const GnStatus status =
-      gn_pending_prepare(pending, pool, reduction->count, shape, launch->stream);
-  if (gn_failed(status)) return status;
-  const GnScratch* scratch = &pending->workspace->scratch;
-  return gn_pending_launched(pending,
-                             program ? gn_launch_program_reduce(program, shape, scratch, launch)
-                                     : gn_launch_reduce(reduction, shape, scratch, launch));
+GnStatus gn_cuda_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+                     size_t* launches) {
+  *launches = 1;
+  if (work->reduction) return run_reduction(state, work, launch, future);
+  if (work->slots)
+    return gn_cuda_status(gn_launch_program(work, launch), "the kernel launch failed");
+  return run_steps(work, launch, launches);
 }

@@ -1,4 +1,5 @@
-#include "nvector/cuda/device/executor.h"
+#include "nvector/cuda/device/backend.h"
+#include "nvector/cuda/device/pending.h"
 #include "runtime/streams.h"
 
 // The kernel says only that there is one. Finding it is for the error message, and may be slow.
@@ -20,16 +21,16 @@ static GnStatus locate_stray(const GnScatter* scatter, cudaStream_t stream, GnSt
   return gn_failure(SUN_ERR_ARG_CORRUPT, "the indices changed during the call");
 }
 
-GnStatus gn_cuda_find_stray(const GnScatter* scatter, const GnLaunch* launch, GnWorkspacePool* pool,
+GnStatus gn_cuda_find_stray(void* state, const GnScatter* scatter, const GnLaunch* launch,
                             GnStray* stray) {
   const GnReduceShape shape = gn_plain_shape(scatter->count, launch);
   GnTotal any = {0};
-  GnPending pending = {.totals = &any};
-  GnStatus status = gn_pending_prepare(&pending, pool, 1, shape, launch->stream);
+  GnFuture future = {.totals = &any};
+  const GnScratch* scratch = NULL;
+  GnStatus status = gn_future_prepare(&future, state, 1, shape, launch->stream, &scratch);
   if (!gn_failed(status))
-    status = gn_pending_launched(
-        &pending, gn_launch_stray_test(scatter, shape, &pending.workspace->scratch, launch));
-  if (!gn_failed(status)) status = gn_pending_collect(&pending, true);
+    status = gn_future_launched(&future, gn_launch_stray_test(scatter, shape, scratch, launch));
+  if (!gn_failed(status)) status = gn_cuda_wait(&future, true);
   return gn_failed(status) || any.value == 0 ? status
                                              : locate_stray(scatter, launch->stream, stray);
 }

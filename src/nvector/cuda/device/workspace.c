@@ -1,5 +1,6 @@
 #include "nvector/cuda/device/workspace.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,12 @@
 
 enum { SLOT_BYTES = GN_MAX_RESULTS * sizeof(GnResultSlot) };
 _Static_assert((size_t)SLOT_BYTES == GN_SPARE_BYTES, "the pool helper keeps blocks of this size");
+
+struct GnWorkspacePool {
+  pthread_mutex_t lock;  // guards the list
+  GnWorkspace* idle;
+  SUNMemoryHelper helper;
+};
 
 static GnStatus allocate_scratch(GnWorkspace* workspace, SUNMemoryHelper helper,
                                  cudaStream_t stream) {
@@ -65,18 +72,20 @@ static GnStatus create(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t
                        GnWorkspace** created) {
   GnWorkspace* workspace = calloc(1, sizeof *workspace);
   if (!workspace) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a workspace");
+  workspace->pool = pool;
   workspace->partial_bytes = partial_bytes;
   GnStatus status = decide_on_polling(workspace);
   if (!gn_failed(status)) status = allocate_slots(workspace, pool->helper, stream);
   if (!gn_failed(status)) status = allocate_scratch(workspace, pool->helper, stream);
   if (gn_failed(status))
-    gn_pool_discard(pool, workspace, stream);
+    gn_pool_discard(workspace, stream);
   else
     *created = workspace;
   return status;
 }
 
-void gn_pool_discard(GnWorkspacePool* pool, GnWorkspace* workspace, cudaStream_t stream) {
+void gn_pool_discard(GnWorkspace* workspace, cudaStream_t stream) {
+  const GnWorkspacePool* pool = workspace->pool;
   gn_helper_free(pool->helper, workspace->device_memory, stream);
   if (workspace->event) (void)cudaEventDestroy(workspace->event);
   if (workspace->pinned_memory)
@@ -86,10 +95,13 @@ void gn_pool_discard(GnWorkspacePool* pool, GnWorkspace* workspace, cudaStream_t
   free(workspace);
 }
 
-void gn_pool_init(GnWorkspacePool* pool, SUNMemoryHelper helper) {
-  pthread_mutex_init(&pool->lock, NULL);
-  pool->idle = NULL;
-  pool->helper = helper;
+GnStatus gn_pool_create(SUNMemoryHelper helper, void** pool) {
+  GnWorkspacePool* made = calloc(1, sizeof *made);
+  if (!made) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
+  pthread_mutex_init(&made->lock, NULL);
+  made->helper = helper;
+  *pool = made;
+  return gn_ok();
 }
 
 static GnWorkspace* take_idle(GnWorkspacePool* pool) {
@@ -100,17 +112,19 @@ static GnWorkspace* take_idle(GnWorkspacePool* pool) {
   return workspace;
 }
 
-void gn_pool_destroy(GnWorkspacePool* pool, cudaStream_t stream) {
+void gn_pool_destroy(void* state, cudaStream_t stream) {
+  GnWorkspacePool* pool = state;
   for (GnWorkspace* workspace = take_idle(pool); workspace; workspace = take_idle(pool))
-    gn_pool_discard(pool, workspace, stream);
+    gn_pool_discard(workspace, stream);
   pthread_mutex_destroy(&pool->lock);
+  free(pool);
 }
 
 GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
                          GnWorkspace** workspace) {
   *workspace = take_idle(pool);
   if (*workspace && (*workspace)->partial_bytes < partial_bytes) {
-    gn_pool_discard(pool, *workspace, stream);
+    gn_pool_discard(*workspace, stream);
     *workspace = NULL;
   }
   if (!*workspace) {
@@ -121,7 +135,8 @@ GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream
   return gn_ok();
 }
 
-void gn_pool_release(GnWorkspacePool* pool, GnWorkspace* workspace) {
+void gn_pool_release(GnWorkspace* workspace) {
+  GnWorkspacePool* pool = workspace->pool;
   pthread_mutex_lock(&pool->lock);
   workspace->next = pool->idle;
   pool->idle = workspace;

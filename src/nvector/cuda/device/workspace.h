@@ -2,38 +2,40 @@
 // clones allocates one workspace, and reductions that are under way at the same time get one each.
 #pragma once
 
-#include <pthread.h>
-
 #include "nvector/cuda/device/kernels/kernels.h"
 #include "sunmemory/helper.h"
 
+typedef struct GnWorkspacePool GnWorkspacePool;
+
 typedef struct GnWorkspace {
+  GnWorkspacePool* pool;
   GnScratch scratch;
   GnResultSlot* host_slots;  // scratch.slots as the host sees them
   size_t partial_bytes;      // that it has room for
   cudaEvent_t event;         // NULL until a request needs one
   bool may_poll;             // false where spinning is unsafe or unwanted
   SUNMemory device_memory;
-  SUNMemory pinned_memory;  // NULL if the slots came straight from CUDA
-  struct GnWorkspace* next;
+  SUNMemory pinned_memory;   // NULL if the slots came straight from CUDA
+  struct GnWorkspace* next;  // in the pool's list of idle workspaces
+
+  // The reduction that is using the workspace.
+  cudaStream_t stream;
+  bool detached;   // then `event` marks the reduction's place, and the stream may be gone
+  size_t count;    // of its results
+  size_t batch;    // results that arrive together
+  size_t arrived;  // results that the host has seen
 } GnWorkspace;
 
-typedef struct {
-  pthread_mutex_t lock;
-  GnWorkspace* idle;
-  SUNMemoryHelper helper;  // must outlive the pool
-} GnWorkspacePool;
-
-// Allocates nothing.
-void gn_pool_init(GnWorkspacePool* pool, SUNMemoryHelper helper);
-void gn_pool_destroy(GnWorkspacePool* pool, cudaStream_t stream);
+// These two take a GnWorkspacePool, as the backend's state. The helper must outlive the pool.
+GnStatus gn_pool_create(SUNMemoryHelper helper, void** pool);
+void gn_pool_destroy(void* state, cudaStream_t stream);
 
 // A workspace for use on `stream`, with a sequence number that no slot holds yet.
 GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
                          GnWorkspace** workspace);
 
 // For a workspace whose kernel has delivered its results.
-void gn_pool_release(GnWorkspacePool* pool, GnWorkspace* workspace);
+void gn_pool_release(GnWorkspace* workspace);
 
 // For one whose state is unknown.
-void gn_pool_discard(GnWorkspacePool* pool, GnWorkspace* workspace, cudaStream_t stream);
+void gn_pool_discard(GnWorkspace* workspace, cudaStream_t stream);

@@ -1,9 +1,9 @@
 // Turns records into sweeps. Work that shares no array goes into separate parts, since memory
 // serves a few long streams faster than many.
-#include "nvector/cuda/host/executor.h"
-
+#include "nvector/cuda/host/backend.h"
 #include "nvector/cuda/host/sweep.h"
 #include "nvector/cuda/ir/link.h"
+#include "nvector/cuda/ir/program.h"
 
 typedef struct {
   size_t part_count, array_count;
@@ -33,9 +33,9 @@ static bool can_merge(const GnStep* scale, const GnStep* sum) {
          sum->y == scale->z && sum->x != scale->z;
 }
 
-static size_t merge_steps(const GnRun* run, GnStep* merged) {
+static size_t merge_steps(const GnWork* work, GnStep* merged) {
   size_t count = 0;
-  for (const GnStep* step = run->steps; step < run->steps + run->count; step++) {
+  for (const GnStep* step = work->steps; step < work->steps + work->step_count; step++) {
     if (count > 0 && can_merge(&merged[count - 1], step)) {
       GnStep* scale = &merged[count - 1];
       *scale = (GnStep){GN_LINEAR_SUM, step->a, scale->a, step->x, scale->x, step->z};
@@ -65,24 +65,24 @@ static void run_one_by_one(const GnStep* steps, size_t count, size_t length) {
   for (size_t k = 0; k < count; k++) gn_host_loops()->map(&steps[k], 0, length);
 }
 
-static void run_together(const GnRun* run) {
+static void run_together(const GnWork* work) {
   GnStep steps[GN_MAX_STEPS];
-  const size_t count = merge_steps(run, steps);
-  if (run->length <= GN_HOST_TILE) {
-    run_one_by_one(steps, count, run->length);
+  const size_t count = merge_steps(work, steps);
+  if (work->length <= GN_HOST_TILE) {
+    run_one_by_one(steps, count, work->length);
     return;
   }
   Plan plan;
   plan.part_count = plan.array_count = 0;
   plan_steps(steps, count, &plan);
-  gn_sweep(&(GnSweep){run->length, NULL, plan.parts, plan.part_count}, NULL);
+  gn_sweep(&(GnSweep){work->length, NULL, plan.parts, plan.part_count}, NULL);
 }
 
-void gn_host_run(const GnRun* run) {
-  if (run->count == 1 && gn_is_short(run->length))
-    run_one_by_one(run->steps, 1, run->length);
+static void run_steps(const GnWork* work) {
+  if (work->step_count == 1 && gn_is_short(work->length))
+    run_one_by_one(work->steps, 1, work->length);
   else
-    run_together(run);
+    run_together(work);
 }
 
 // ---- Reductions
@@ -106,20 +106,29 @@ static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* tot
   }
 }
 
-void gn_host_reduce(const GnReduction* reduction, GnTotal* totals) {
-  reduce_from(reduction, 0, totals);
+// ---- Fused programs
+
+static void run_program(const GnWork* work, GnTotal* totals) {
+  const GnReduction* reduction = work->reduction;
+  const GnPart whole = {
+      .steps = work->steps,
+      .step_count = work->step_count,
+      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_SWEEP) : 0,
+      .arrays = work->slots->arrays,
+      .array_count = work->slots->count};
+  gn_sweep(&(GnSweep){work->length, reduction, &whole, 1}, totals);
+  if (reduction) reduce_from(reduction, whole.result_count, totals);
 }
 
-// ---- Programs
-
-void gn_host_run_program(const GnProgram* program, GnTotal* totals) {
-  const GnReduction* reduction = program->reduction;
-  const GnPart whole = {
-      .steps = program->steps,
-      .step_count = program->step_count,
-      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_SWEEP) : 0,
-      .arrays = program->arrays,
-      .array_count = program->slot_count};
-  gn_sweep(&(GnSweep){program->length, reduction, &whole, 1}, totals);
-  if (reduction) reduce_from(reduction, whole.result_count, totals);
+GnStatus gn_host_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+                     size_t* launches) {
+  (void)state, (void)launch;
+  if (work->slots)
+    run_program(work, work->reduction ? future->totals : NULL);
+  else if (work->reduction)
+    reduce_from(work->reduction, 0, future->totals);
+  else
+    run_steps(work);
+  *launches = 1;
+  return gn_ok();
 }

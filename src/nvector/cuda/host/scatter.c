@@ -1,6 +1,7 @@
 #include <gnomon/atomic_add.h>
+#include <string.h>
 
-#include "nvector/cuda/host/executor.h"
+#include "nvector/cuda/host/backend.h"
 
 enum { STRIP = 2048 };  // elements of z that stay in the cache while all copies are added to them
 
@@ -8,13 +9,16 @@ static bool is_worth_a_team(const GnScatter* scatter) {
   return scatter->count >= (size_t)2 * GN_LEAST_PART;
 }
 
-GnStray gn_host_find_stray(const GnScatter* scatter) {
+GnStatus gn_host_find_stray(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                            GnStray* stray) {
+  (void)state, (void)launch;
   const sunindextype* index = scatter->index;
   const size_t length = scatter->length;
   int any = 0;
 #pragma omp parallel for simd reduction(| : any) if (parallel : is_worth_a_team(scatter))
   for (size_t k = 0; k < scatter->count; k++) any |= gn_is_stray(index[k], length);
-  return any ? gn_first_stray(index, scatter->count, length) : (GnStray){0};
+  *stray = any ? gn_first_stray(index, scatter->count, length) : (GnStray){0};
+  return gn_ok();
 }
 
 static void add_atomically(const GnScatter* s) {
@@ -36,11 +40,13 @@ static void add_through_copies(const GnScatter* s) {
   }
 }
 
-void gn_host_scatter(const GnScatter* scatter) {
+GnStatus gn_host_scatter(const GnScatter* scatter, const GnLaunch* launch) {
+  (void)launch;
   if (scatter->parts == 0)
     add_atomically(scatter);
   else if (scatter->parts == 1)
     gn_scatter_part(scatter, 0);
   else
     add_through_copies(scatter);
+  return gn_ok();
 }

@@ -10,19 +10,24 @@ typedef struct {
 } Draft;
 
 static Draft draft_of(GnProgram* program, bool may_overlap) {
-  return (Draft){program, may_overlap, true, program->slot_count, program->loaded, program->stored};
+  return (Draft){program,
+                 may_overlap,
+                 true,
+                 program->slots.count,
+                 program->slots.loaded,
+                 program->slots.stored};
 }
 
 GN_INLINE bool commit(const Draft* draft) {
   if (!draft->fits) return false;
-  draft->program->slot_count = draft->slot_count;
-  draft->program->loaded = draft->loaded;
-  draft->program->stored = draft->stored;
+  draft->program->slots.count = draft->slot_count;
+  draft->program->slots.loaded = draft->loaded;
+  draft->program->slots.stored = draft->stored;
   return true;
 }
 
 GN_INLINE GnSlot slot_of(Draft* draft, const GnReal* array) {
-  const GnReal** arrays = draft->program->arrays;
+  const GnReal** arrays = draft->program->slots.arrays;
   for (size_t slot = 0; slot < draft->slot_count; slot++)
     if (arrays[slot] == array) return (GnSlot)slot;
   for (size_t slot = 0; draft->may_overlap && slot < draft->slot_count; slot++)
@@ -50,15 +55,15 @@ GN_INLINE GnSlot write_slot(Draft* draft, const GnReal* array) {
 }
 
 void gn_program_clear(GnProgram* program) {
-  program->step_count = program->slot_count = 0;
-  program->loaded = program->stored = 0;
+  program->step_count = program->slots.count = 0;
+  program->slots.loaded = program->slots.stored = 0;
   program->reduction = NULL;
 }
 
 GN_INLINE bool add_step(GnProgram* program, const GnStep* step, bool may_overlap) {
   if (program->step_count == GN_MAX_PROGRAM_STEPS) return false;
   Draft draft = draft_of(program, may_overlap);
-  GnStepSlots* slots = &program->slots[program->step_count];
+  GnStepSlots* slots = &program->slots.steps[program->step_count];
   slots->x = read_slot(&draft, step->x);
   slots->y = read_slot(&draft, step->y);
   slots->z = write_slot(&draft, step->z);
@@ -67,11 +72,9 @@ GN_INLINE bool add_step(GnProgram* program, const GnStep* step, bool may_overlap
   return true;
 }
 
-size_t gn_program_add_steps(GnProgram* program, const GnRun* run, bool may_overlap) {
-  if (run->count == 1 && !may_overlap)
-    return add_step(program, run->steps, false);  // the usual call
+size_t gn_program_add_steps(GnProgram* program, const GnWork* work, bool may_overlap) {
   size_t added = 0;
-  while (added < run->count && add_step(program, &run->steps[added], may_overlap)) added++;
+  while (added < work->step_count && add_step(program, &work->steps[added], may_overlap)) added++;
   return added;
 }
 
@@ -79,13 +82,13 @@ bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool 
   if (reduction->count > GN_MAX_PROGRAM_RESULTS) return false;
   Draft draft = draft_of(program, may_overlap);
   for (size_t j = 0; j < reduction->count; j++) {
-    program->x[j] = read_slot(&draft, reduction->x[j]);
-    program->y[j] = read_slot(&draft, reduction->y[j]);
+    program->slots.x[j] = read_slot(&draft, reduction->x[j]);
+    program->slots.y[j] = read_slot(&draft, reduction->y[j]);
   }
-  program->common = read_slot(&draft, reduction->common);
+  program->slots.common = read_slot(&draft, reduction->common);
   // A slot is stored whole, so it must hold the elements that this test leaves alone.
   if (reduction->op == GN_INVERSE_TEST) (void)read_slot(&draft, reduction->z);
-  program->z = write_slot(&draft, reduction->z);
+  program->slots.z = write_slot(&draft, reduction->z);
   if (!commit(&draft)) return false;
   program->reduction = reduction;
   return true;

@@ -18,20 +18,23 @@ typedef struct {
   GnSlot x, y, z;  // 0 for an input that is not read
 } GnStepSlots;
 
-// As in a run, an array that is written is the same as any other or apart from it.
+struct GnSlotMap {
+  size_t count;
+  uint64_t loaded;  // a bit for each slot that is read before it is written
+  uint64_t stored;  // a bit for each slot that is written
+  const GnReal* arrays[GN_MAX_SLOTS];
+  GnStepSlots steps[GN_MAX_PROGRAM_STEPS];
+  // The operands of the reduction, if there is one.
+  GnSlot x[GN_MAX_PROGRAM_RESULTS], y[GN_MAX_PROGRAM_RESULTS], common, z;
+};
+
+// A fused program while it is being built.
 typedef struct {
   size_t length;
   size_t step_count;
-  size_t slot_count;
-  uint64_t loaded;  // the slots that are read before they are written
-  uint64_t stored;
-  const GnReal* arrays[GN_MAX_SLOTS];
+  const GnReduction* reduction;  // that ends it, or NULL
   GnStep steps[GN_MAX_PROGRAM_STEPS];
-  GnStepSlots slots[GN_MAX_PROGRAM_STEPS];
-
-  // The reduction that ends the program, or NULL, and the slots of its operands.
-  const GnReduction* reduction;
-  GnSlot x[GN_MAX_PROGRAM_RESULTS], y[GN_MAX_PROGRAM_RESULTS], common, z;
+  GnSlotMap slots;
 } GnProgram;
 
 GN_BEGIN_C
@@ -41,12 +44,13 @@ void gn_program_clear(GnProgram* program);
 // Work is refused, with nothing changed, if there is no room or if arrays overlap in part. That
 // takes time to find out, and can happen only if `may_overlap`. The first returns how many steps it
 // took.
-size_t gn_program_add_steps(GnProgram* program, const GnRun* run, bool may_overlap);
+size_t gn_program_add_steps(GnProgram* program, const GnWork* work, bool may_overlap);
 bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool may_overlap);
 
 GN_END_C
 
-static inline GnRun gn_program_run(const GnProgram* program) {
-  const GnRun run = {program->length, program->step_count, program->steps};
-  return run;
+static inline GnWork gn_program_work(const GnProgram* program) {
+  const GnWork work = {program->length, program->step_count, program->steps, program->reduction,
+                       &program->slots};
+  return work;
 }

@@ -1,5 +1,5 @@
-// Records: work described as plain data. Entry points write them, and executors, which know nothing
-// of N_Vector, run them. A record's length is never 0.
+// Work described as plain data. Entry points write it, and backends, which know nothing of
+// N_Vector, run it.
 #pragma once
 
 #include <stdint.h>
@@ -21,16 +21,6 @@ typedef struct {
   GnReal* z;
 } GnStep;
 
-// Steps that take effect in order. An array that is written is either the same as another array of
-// the run or apart from it, so elements are independent and executors may take them in any order.
-// The run of one call has at most GN_MAX_STEPS, and if several, only GN_CONST, GN_SCALE and
-// GN_LINEAR_SUM.
-typedef struct {
-  size_t length;
-  size_t count;
-  const GnStep* steps;
-} GnRun;
-
 // Result j reduces x[j], y[j] and common. Only a test has an output z, and then count is 1.
 typedef struct {
   GnReduceOp op;
@@ -42,6 +32,22 @@ typedef struct {
   const GnReal* x[GN_MAX_RESULTS];
   const GnReal* y[GN_MAX_RESULTS];
 } GnReduction;
+
+typedef struct GnSlotMap GnSlotMap;
+
+// Steps that take effect in order, and then perhaps a reduction. An array that is written is either
+// the same as another array of the work or apart from it, so elements are independent and a backend
+// may take them in any order.
+typedef struct {
+  size_t length;  // never 0
+  size_t step_count;
+  const GnStep* steps;
+  const GnReduction* reduction;  // or NULL
+
+  // NULL for the work of one call, which is at most GN_MAX_STEPS steps, or else a reduction alone.
+  // The work of several calls is a fused program, and has a slot for each of its arrays.
+  const GnSlotMap* slots;
+} GnWork;
 
 // What an executor makes of one result.
 typedef union {

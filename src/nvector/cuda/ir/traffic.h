@@ -10,10 +10,10 @@ GN_INLINE size_t gn_link_loads(GnLink link) {
 
 // As the CUDA executor chains a run: what the previous step read as x or wrote is not read again,
 // and what the next one overwrites is not written.
-GN_INLINE size_t gn_run_passes(const GnRun* run) {
-  if (run->count == 0) return 0;
-  size_t passes = gn_link_loads(gn_link_after(NULL, run->steps)) + 1;
-  for (const GnStep* step = run->steps + 1; step < run->steps + run->count; step++)
+static inline size_t gn_step_passes(const GnStep* steps, size_t count) {
+  if (count == 0) return 0;
+  size_t passes = gn_link_loads(gn_link_after(NULL, steps)) + 1;
+  for (const GnStep* step = steps + 1; step < steps + count; step++)
     passes += gn_link_loads(gn_link_after(step - 1, step)) + (step->z != step[-1].z);
   return passes;
 }
@@ -26,7 +26,10 @@ static inline size_t gn_reduction_passes(const GnReduction* reduction) {
   return passes;
 }
 
-static inline size_t gn_program_passes(const GnProgram* program) {
-  return (size_t)__builtin_popcountll(program->loaded) +
-         (size_t)__builtin_popcountll(program->stored);
+static inline size_t gn_work_passes(const GnWork* work) {
+  if (work->slots)
+    return (size_t)__builtin_popcountll(work->slots->loaded) +
+           (size_t)__builtin_popcountll(work->slots->stored);
+  return work->reduction ? gn_reduction_passes(work->reduction)
+                         : gn_step_passes(work->steps, work->step_count);
 }

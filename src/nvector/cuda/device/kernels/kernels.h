@@ -72,13 +72,13 @@ cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
 // ---- Programs
 
 // For a program without a reduction.
-cudaError_t gn_launch_program(const GnProgram* program, const GnLaunch* launch);
+cudaError_t gn_launch_program(const GnWork* program, const GnLaunch* launch);
 
 // Whether registers and the policy's block algorithm have room for this many results at once.
 bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch);
 
 GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
-cudaError_t gn_launch_program_reduce(const GnProgram* program, GnReduceShape shape,
+cudaError_t gn_launch_program_reduce(const GnWork* program, GnReduceShape shape,
                                      const GnScratch* scratch, const GnLaunch* launch);
 
 // ---- Scatter-add

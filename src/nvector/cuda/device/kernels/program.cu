@@ -88,38 +88,40 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
 }
 
 template <typename C>
-C encode(const GnProgram& program) {
+C encode(const GnWork& program) {
+  const GnSlotMap& slots = *program.slots;
   C code = {};
-  code.arrays = static_cast<unsigned>(program.slot_count);
-  for (GnSlot slot = 0; slot < program.slot_count; slot++) {
-    code.array[slot] = const_cast<GnReal*>(program.arrays[slot]);  // written only if `stored`
-    if ((program.loaded >> slot & 1) != 0) code.load[code.loads++] = slot;
-    if ((program.stored >> slot & 1) != 0) code.store[code.stores++] = slot;
+  code.arrays = static_cast<unsigned>(slots.count);
+  for (GnSlot slot = 0; slot < slots.count; slot++) {
+    code.array[slot] = const_cast<GnReal*>(slots.arrays[slot]);  // written only if `stored`
+    if ((slots.loaded >> slot & 1) != 0) code.load[code.loads++] = slot;
+    if ((slots.stored >> slot & 1) != 0) code.store[code.stores++] = slot;
   }
   for (; code.steps < program.step_count; code.steps++) {
     const GnStep& step = program.steps[code.steps];
-    code.instruction[code.steps] = {static_cast<uint8_t>(step.op), program.slots[code.steps]};
+    code.instruction[code.steps] = {static_cast<uint8_t>(step.op), slots.steps[code.steps]};
     code.a[code.steps] = step.a;
     code.b[code.steps] = step.b;
   }
   if (program.reduction == nullptr) return code;
   code.op = program.reduction->op;
-  code.common = program.common;
-  code.z = program.z;
+  code.common = slots.common;
+  code.z = slots.z;
   for (; code.results < program.reduction->count; code.results++) {
-    code.x[code.results] = program.x[code.results];
-    code.y[code.results] = program.y[code.results];
+    code.x[code.results] = slots.x[code.results];
+    code.y[code.results] = slots.y[code.results];
   }
   return code;
 }
 
 // Calls launch(code, extent) with the smaller size class that fits.
 template <typename Launch>
-cudaError_t with_code(const GnProgram& program, Launch launch) {
+cudaError_t with_code(const GnWork& program, Launch launch) {
+  const GnSlotMap& slots = *program.slots;
   Extent extent = {program.length, true};
-  for (size_t slot = 0; slot < program.slot_count; slot++)
-    extent.aligned = extent.aligned && aligned(program.arrays[slot]);
-  if (program.slot_count <= ShortCode::kArrays && program.step_count <= ShortCode::kSteps)
+  for (size_t slot = 0; slot < slots.count; slot++)
+    extent.aligned = extent.aligned && aligned(slots.arrays[slot]);
+  if (slots.count <= ShortCode::kArrays && program.step_count <= ShortCode::kSteps)
     return launch(encode<ShortCode>(program), extent);
   return launch(encode<LongCode>(program), extent);
 }
@@ -152,11 +154,11 @@ auto kernel_for(GnReduceOp op, GnReduceShape shape) {
 }  // namespace
 }  // namespace gn
 
-cudaError_t gn_launch_program(const GnProgram* program, const GnLaunch* launch) {
+cudaError_t gn_launch_program(const GnWork* program, const GnLaunch* launch) {
   const size_t threads =
-      gn::seats_for(program->slot_count, gn_min_size(launch->threads, GN_MAX_HEAVY_THREADS));
+      gn::seats_for(program->slots->count, gn_min_size(launch->threads, GN_MAX_HEAVY_THREADS));
   const gn::Grid grid = {gn_divide_up(program->length, threads * GN_LANES), threads, 1,
-                         program->slot_count * threads * sizeof(gn::Pack)};
+                         program->slots->count * threads * sizeof(gn::Pack)};
   return gn::with_code(*program, [&](const auto& code, gn::Extent extent) {
     return gn::launch_kernel(gn::program_kernel<std::decay_t<decltype(code)>>, grid, *launch, code,
                              extent);
@@ -176,9 +178,9 @@ bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch) {
   return gn::block_bytes(*launch, gn_program_reduce_shape(reduction, launch)) <= GN_SHARED_BYTES;
 }
 
-cudaError_t gn_launch_program_reduce(const GnProgram* program, GnReduceShape shape,
+cudaError_t gn_launch_program_reduce(const GnWork* program, GnReduceShape shape,
                                      const GnScratch* scratch, const GnLaunch* launch) {
-  const size_t slots = program->slot_count + (shape.binned ? 0 : program->reduction->count);
+  const size_t slots = program->slots->count + (shape.binned ? 0 : program->reduction->count);
   const size_t seats = gn::seats_for(slots, shape.threads);
   const gn::Grid grid = {
       shape.virtual_blocks, shape.threads, 1,

@@ -1,0 +1,13 @@
+// The CUDA backend. Its state is a GnWorkspacePool.
+#pragma once
+
+#include "nvector/cuda/ir/backend.h"
+
+extern const GnBackend gn_cuda_backend;
+
+// The entries of the table that have files of their own.
+GnStatus gn_cuda_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+                     size_t* launches);
+GnStatus gn_cuda_find_stray(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                            GnStray* stray);
+GnStatus gn_cuda_scatter(const GnScatter* scatter, const GnLaunch* launch);

@@ -1,0 +1,64 @@
+// The host backend's table. The backend keeps no state, and ignores streams and launch shapes.
+#include "nvector/cuda/host/backend.h"
+
+#include <string.h>
+
+static GnStatus create_state(SUNMemoryHelper helper, void** state) {
+  (void)helper;
+  *state = NULL;
+  return gn_ok();
+}
+
+static void destroy_state(void* state, cudaStream_t stream) { (void)state, (void)stream; }
+
+static GnStatus get_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch) {
+  (void)policy, (void)length;
+  *launch = (GnLaunch){0};
+  return gn_ok();
+}
+
+static GnStatus get_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream) {
+  (void)policy;
+  *stream = NULL;
+  return gn_ok();
+}
+
+static GnStatus is_capturing(cudaStream_t stream, bool* capturing) {
+  (void)stream;
+  *capturing = false;
+  return gn_ok();
+}
+
+static GnStatus wait_for_stream(cudaStream_t stream) {
+  (void)stream;
+  return gn_ok();
+}
+
+static GnStatus copy(SUNMemoryHelper helper, SUNMemory to, SUNMemory from, size_t bytes,
+                     cudaStream_t stream, bool* waited) {
+  (void)helper, (void)stream;
+  if (to->ptr != from->ptr) memmove(to->ptr, from->ptr, bytes);
+  *waited = false;
+  return gn_ok();
+}
+
+static bool can_fuse(const GnReduction* reduction, const GnLaunch* launch) {
+  (void)reduction, (void)launch;
+  return true;
+}
+
+// There is no `detach` or `wait`, because no future is ever left running.
+const GnBackend gn_host_backend = {.id = GNOMON_BACKEND_HOST,
+                                   .memory_type = SUNMEMTYPE_HOST,
+                                   .default_scatter = GNOMON_SCATTER_COPIES,
+                                   .create_state = create_state,
+                                   .destroy_state = destroy_state,
+                                   .get_launch = get_launch,
+                                   .get_stream = get_stream,
+                                   .is_capturing = is_capturing,
+                                   .wait_for_stream = wait_for_stream,
+                                   .copy = copy,
+                                   .run = gn_host_run,
+                                   .can_fuse = can_fuse,
+                                   .find_stray = gn_host_find_stray,
+                                   .scatter = gn_host_scatter};

@@ -1,0 +1,14 @@
+// The host backend. It gives the bits of the CUDA backend's default policies at any thread count.
+// Its work is complete when a function returns, and cannot fail.
+#pragma once
+
+#include "nvector/cuda/ir/backend.h"
+
+extern const GnBackend gn_host_backend;
+
+// The entries of the table that have files of their own.
+GnStatus gn_host_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+                     size_t* launches);
+GnStatus gn_host_find_stray(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                            GnStray* stray);
+GnStatus gn_host_scatter(const GnScatter* scatter, const GnLaunch* launch);

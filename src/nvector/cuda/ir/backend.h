@@ -1,0 +1,71 @@
+// What a backend does, as a table of functions. The layers above call these, and never ask which
+// backend they have in order to choose what to run.
+#pragma once
+
+#include "common/status.h"
+#include "nvector/cuda/ir/record.h"
+#include "nvector/cuda/ir/scatter.h"
+#include "runtime/launch.h"
+
+// The totals of a reduction that may still be running.
+typedef struct {
+  GnTotal* totals;  // where they go
+  bool managed;     // an operand is in managed memory, which the host may touch after the wait
+  void* running;    // the backend's own record of the reduction; NULL once nothing is awaited
+} GnFuture;
+
+typedef struct {
+  GnomonBackend id;
+  SUNMemoryType memory_type;      // of the arrays that it computes in, unless they are managed
+  GnomonScatter default_scatter;  // what GNOMON_SCATTER_DEFAULT stands for
+
+  // Whatever the backend keeps for a vector and its clones. The helper outlives the state.
+  GnStatus (*create_state)(SUNMemoryHelper helper, void** state);
+  void (*destroy_state)(void* state, cudaStream_t stream);
+
+  // ---- Streams. A backend that has none puts everything on stream 0, and never needs to wait.
+
+  GnStatus (*get_launch)(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch);
+  GnStatus (*get_stream)(const SUNCudaExecPolicy* policy, cudaStream_t* stream);
+  GnStatus (*is_capturing)(cudaStream_t stream, bool* capturing);
+  GnStatus (*wait_for_stream)(cudaStream_t stream);
+
+  // Follows the work on the stream, and is complete on return. The two arrays may be the same.
+  GnStatus (*copy)(SUNMemoryHelper helper, SUNMemory to, SUNMemory from, size_t bytes,
+                   cudaStream_t stream, bool* waited);
+
+  // ---- Work
+
+  // Puts the work on the launch's stream, and says in how many launches. `future` is needed only if
+  // the work has a reduction, and then the stream must not be under graph capture.
+  GnStatus (*run)(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+                  size_t* launches);
+
+  // Whether `run` can take this reduction as the end of a fused program.
+  bool (*can_fuse)(const GnReduction* reduction, const GnLaunch* launch);
+
+  // For a future that is running, and will be awaited when its stream may hold more work or be
+  // gone.
+  GnStatus (*detach)(GnFuture* future);
+
+  // For a future that is running: takes in the totals if they have arrived, or with `block` once
+  // they have. All earlier work on the stream is then complete too. A failure also ends the future.
+  GnStatus (*wait)(GnFuture* future, bool block);
+
+  // ---- Scatter-add
+
+  // Waits for the answer, so the stream must not be under graph capture.
+  GnStatus (*find_stray)(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                         GnStray* stray);
+
+  // If the scatter has copies, they may be freed as soon as this returns.
+  GnStatus (*scatter)(const GnScatter* scatter, const GnLaunch* launch);
+} GnBackend;
+
+static inline GnStatus gn_future_detach(const GnBackend* backend, GnFuture* future) {
+  return future->running ? backend->detach(future) : gn_ok();
+}
+
+static inline GnStatus gn_future_wait(const GnBackend* backend, GnFuture* future, bool block) {
+  return future->running ? backend->wait(future, block) : gn_ok();
+}
