@@ -64,23 +64,33 @@ TEST(every_kind_has_the_bits_of_its_blocking_call) {
   }
 }
 
-TEST(many_results_may_span_several_launches) {
-  enum { COUNT = 70 };
-  Pool* pool = new_pool(COUNT + 2, 40, OWNED, &policies[0]);
+/* Asks for `count` results of every kind at once, with a call queued first if `deferred`. */
+static void check_many_results(int count, bool deferred) {
+  enum { MOST = 70 };
+  Pool* pool = new_pool((size_t)count + 2, 40, OWNED, &policies[0]);
   N_Vector* v = pool->vectors;
   fill_at_random(pool, ORDINARY);
+  defer_pool(pool, deferred);
   for (GnomonReduction kind = 0; kind < GNOMON_INV_TEST; kind++) {
     GnomonRequest request = NULL;
-    Real results[COUNT];
-    CHECK_OK(Gnomon_BeginReductions(kind, COUNT, v, v + 1, v[COUNT + 1], &request));
+    Real results[MOST];
+    N_VScale(2, v[0], v[0]);
+    CHECK_OK(Gnomon_BeginReductions(kind, count, v, v + 1, v[count + 1], &request));
     CHECK_OK(Gnomon_WaitRequest(&request, results));
-    for (size_t j = 0; j < COUNT; j += 23) {
-      const N_Vector single[] = {v[j], v[kind == GNOMON_DOT_PROD ? COUNT + 1 : j + 1],
-                                 v[COUNT + 1]};
+    for (int j = 0; j < count; j += 1 + count / 8) {
+      const N_Vector single[] = {v[j], v[kind == GNOMON_DOT_PROD ? count + 1 : j + 1],
+                                 v[count + 1]};
       CHECK(results[j] == blocking(kind, single));
     }
   }
   free_pool(pool);
+}
+
+TEST(many_results_may_span_several_launches) { check_many_results(70, false); }
+
+TEST(many_results_of_any_kind_may_follow_queued_calls) {
+  check_many_results(3, true);
+  check_many_results(10, true);
 }
 
 TEST(testing_gives_the_value_in_the_end) {

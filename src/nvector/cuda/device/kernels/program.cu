@@ -174,6 +174,8 @@ GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaun
 }
 
 bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch) {
+  // The kernels that give several results exist for sums alone.
+  if (reduction->count > 1 && !gn_reduce_is_sum(reduction->op)) return false;
   if (reduction->binned && reduction->count > GN_FEW_PROGRAM_RESULTS) return false;
   return gn::block_bytes(*launch, gn_program_reduce_shape(reduction, launch)) <= GN_SHARED_BYTES;
 }
