@@ -8,7 +8,9 @@ function(gnomon_set_compiler_options target)
   target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:_POSIX_C_SOURCE=200809L>)
 
   # No contraction, so that the CPU and the GPU round alike.
-  set(host -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2)
+  set(host -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
+    # The opcode tables rely on this: a switch that lacks a case must not compile.
+    -Werror=switch)
   list(JOIN host "," host_for_nvcc)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:${host};-Wpedantic;-Wsign-conversion;-Wcast-qual;-Wundef;-Wvla>"

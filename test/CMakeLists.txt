@@ -106,6 +106,10 @@ add_labelled_test(package layers_check_finds_a_violation host
 set_tests_properties(package.layers_check_finds_a_violation PROPERTIES
   PASS_REGULAR_EXPRESSION "common/low.h .layer 0. includes runtime/high.h .layer 1.")
 
+add_labelled_test(package opcode_tables_need_every_trait host
+  "${CMAKE_CURRENT_SOURCE_DIR}/tables/check_tables.sh" "${PROJECT_SOURCE_DIR}"
+  "${CMAKE_C_COMPILER}" "$<TARGET_PROPERTY:gnomon_tests,INCLUDE_DIRECTORIES>")
+
 if(GNOMON_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()

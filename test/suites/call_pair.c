@@ -1,4 +1,5 @@
 // Work from a .cu file, between gn_call_begin and gn_call_end, gets all that an operation does.
+#include "nvector/cuda/map_call.h"
 #include "support/own_kernel.h"
 #include "support/pool.h"
 #include "support/vectors.h"
@@ -31,6 +32,16 @@ TEST(a_kernel_in_the_call_pair_is_not_launched_on_bad_or_empty_operands) {
   CHECK_REPORT("add_one: the output has a different length: 99, not 100");
   CHECK_OK(add_one_in_own_kernel(empty, empty));
   DESTROY(x, z, empty);
+}
+
+// No public array operation has such steps, so only this test would notice them going wrong.
+TEST(an_array_operation_may_use_an_opcode_that_the_chain_kernel_lacks) {
+  N_Vector rows[] = {new_ramp(N, 1, 1), new_ramp(N, 2, 2), new_ramp(N, 3, 3)};
+  N_Vector two = new_ramp(N, 2, 0);
+  const GnOperands operands = {3, 1, .x = gn_list(rows), .y = gn_one(two), .z = gn_list(rows)};
+  CHECK_OK(gn_map_call("products", (GnMapOperation){GN_PRODUCT, .operands = operands}));
+  CHECK(holds_ramp(rows[0], 2, 2) && holds_ramp(rows[1], 4, 4) && holds_ramp(rows[2], 6, 6));
+  DESTROY(rows[0], rows[1], rows[2], two);
 }
 
 #ifdef GNOMON_EMULATED

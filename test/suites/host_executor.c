@@ -41,8 +41,8 @@ static void reduce_with(const GnHostLoops* loops, const GnReduction* reduction, 
   for (size_t first = 0; first < LENGTH; first += TILE) {
     const size_t count = gn_min_size(TILE, LENGTH - first);
     loops->accumulate_tile(reduction, 0, first, count, lanes);
-    loops->join_lanes(reduction->op, lanes, gn_min_size(GN_HOST_ROW, count), first == 0, partials,
-                      GN_DEFAULT_THREADS);
+    loops->join_lanes(gn_combiner(reduction->op), lanes, gn_min_size(GN_HOST_ROW, count),
+                      first == 0, partials, GN_DEFAULT_THREADS);
   }
 }
 
@@ -81,9 +81,10 @@ static void check_against_the_best(const GnHostLoops* other) {
     reduce_with(other, &reduction, partials[1]);
     for (size_t t = 0; t < GN_DEFAULT_THREADS; t++)
       CHECK(same_bits(partials[0][t], partials[1][t]));
-    CHECK(same_bits(best->join_threads(op, a[0], GN_DEFAULT_THREADS),
-                    other->join_threads(op, a[0], GN_DEFAULT_THREADS)));
-    CHECK(same_bits(best->join_blocks(op, a[0], 1000), other->join_blocks(op, a[0], 1000)));
+    CHECK(same_bits(best->join_threads(gn_combiner(op), a[0], GN_DEFAULT_THREADS),
+                    other->join_threads(gn_combiner(op), a[0], GN_DEFAULT_THREADS)));
+    CHECK(same_bits(best->join_blocks(gn_combiner(op), a[0], 1000),
+                    other->join_blocks(gn_combiner(op), a[0], 1000)));
   }
   free_pool(pool);
 }

@@ -21,7 +21,8 @@ GnomonPartial gn_make_partial(GnScope scope, const GnTotal* total) {
   if (scope.length > 0 && scope.binned)
     partial.open.total.bins = total->bins;
   else if (!scope.binned)
-    partial.open.total.value = scope.length > 0 ? total->value : gn_identity(gn_op_of(scope.kind));
+    partial.open.total.value =
+        scope.length > 0 ? total->value : gn_identity(gn_combiner(gn_op_of(scope.kind)));
   return partial.opaque;
 }
 
@@ -56,7 +57,8 @@ GnomonPartial Gnomon_MergePartials(GnomonPartial left, GnomonPartial right) {
   if (scope.binned)
     total.bins = gn_merge_bins(&a.open.total.bins, &b.open.total.bins);
   else
-    total.value = gn_combine(gn_op_of(scope.kind), a.open.total.value, b.open.total.value);
+    total.value =
+        gn_combine(gn_combiner(gn_op_of(scope.kind)), a.open.total.value, b.open.total.value);
   scope.length += b.open.scope.length;
   return gn_make_partial(scope, &total);
 }

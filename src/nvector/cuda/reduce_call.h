@@ -2,8 +2,8 @@
 #pragma once
 
 #include "nvector/cuda/call.h"
+#include "nvector/cuda/finish.h"
 #include "nvector/cuda/ir/backend.h"
-#include "nvector/cuda/kinds.h"
 
 // One result for each row of the operands.
 typedef struct {
@@ -26,10 +26,11 @@ static inline GnReduceOperation gn_single_reduction(GnomonReduction kind, N_Vect
   GnReduceOperation operation = {kind, {1, 1, .x = gn_one(first)}};
   if (!gn_is_kind(kind)) return operation;
   const GnReduceOp op = gn_op_of(kind);
-  const bool has_second_input = gn_reduce_reads_y(op) || op == GN_DOT;
+  const GnCommonRole role = gn_reduce_traits(op).common;
+  const bool has_second_input = gn_reduce_reads_y(op) || role == GN_COMMON_FACTOR;
   const GnOperand last = gn_one(has_second_input ? third : second);
   operation.operands.y = gn_only_if(has_second_input, gn_one(second));
-  operation.operands.mask = gn_only_if(op == GN_MASKED_SQUARES, last);
+  operation.operands.mask = gn_only_if(role == GN_COMMON_MASK, last);
   operation.operands.z = gn_only_if(gn_reduce_has_output(op), last);
   return operation;
 }
@@ -41,9 +42,10 @@ static inline GnReduceOperation gn_many_reductions(GnomonReduction kind, int cou
   GnReduceOperation operation = {kind, {count, 1, .x = gn_list(X)}};
   if (!gn_is_kind(kind)) return operation;
   const GnReduceOp op = gn_op_of(kind);
+  const GnCommonRole role = gn_reduce_traits(op).common;
   operation.operands.y = gn_only_if(gn_reduce_reads_y(op), gn_list(Y));
-  operation.operands.mask = gn_only_if(op == GN_MASKED_SQUARES, gn_one(common));
-  if (op == GN_DOT) {  // as in N_VDotProdMulti, the common factor comes first
+  operation.operands.mask = gn_only_if(role == GN_COMMON_MASK, gn_one(common));
+  if (role == GN_COMMON_FACTOR) {
     operation.operands.x = gn_one(common);
     operation.operands.y = gn_list(X);
   }

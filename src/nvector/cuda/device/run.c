@@ -17,7 +17,7 @@ static size_t plan_chain(const GnStep* steps, size_t count, GnChain* chain) {
   for (chain->count = 0; chain->count < count; chain->count++) {
     const size_t k = chain->count;
     const GnLink link = gn_link_after(k > 0 ? &steps[k - 1] : NULL, &steps[k]);
-    if (would_load_too_early(chain, &link)) break;
+    if (!gn_map_is_chained(link.op) || would_load_too_early(chain, &link)) break;
     if (k > 0 && steps[k - 1].z == link.z) chain->links[k - 1].z = NULL;
     chain->links[k] = link;
   }
@@ -31,7 +31,7 @@ static GnStatus run_steps(const GnWork* work, const GnLaunch* launch, size_t* la
   cudaError_t error = cudaSuccess;
   *launches = 0;
   for (size_t done = 0; done < work->step_count && error == cudaSuccess; ++*launches) {
-    if (work->step_count - done == 1) {
+    if (work->step_count - done == 1 || !gn_map_is_chained(work->steps[done].op)) {
       error = gn_launch_map(&work->steps[done++], work->length, launch);
     } else {
       GnChain chain;

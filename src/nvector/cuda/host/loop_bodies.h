@@ -24,7 +24,7 @@ GN_INLINE void map_with(GnMapOp op, GnStep s, size_t first, size_t count) {
 
 GN_TARGET static void map(const GnStep* step, size_t first, size_t count) {
   switch (step->op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: map_with(op, *step, first, count); break;
     GN_FOR_EACH_MAP_OP(GN_CASE)
 #undef GN_CASE
@@ -46,7 +46,7 @@ GN_TARGET static void map_past_cache(const GnStep* step, size_t first, size_t co
   const size_t tail = (count - head) % GN_HOST_LINE;
   map(step, first, head);
   switch (step->op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: stream_with(op, *step, first + head, first + count - tail); break;
     GN_FOR_EACH_MAP_OP(GN_CASE)
 #undef GN_CASE
@@ -79,24 +79,24 @@ GN_INLINE GnReal take_element(GnReduceOp op, Arrays arrays, size_t i, GnReal par
   return gn_accumulate(op, partial, x, y, common);
 }
 
-GN_INLINE void fill_identity(GnReduceOp op, GnReal* values, size_t count) {
+GN_INLINE void fill_identity(GnCombiner combiner, GnReal* values, size_t count) {
 #pragma omp simd
-  for (size_t i = 0; i < count; i++) values[i] = gn_identity(op);
+  for (size_t i = 0; i < count; i++) values[i] = gn_identity(combiner);
 }
 
-GN_INLINE void join_each(GnReduceOp op, GnReal* left, const GnReal* right, size_t count) {
+GN_INLINE void join_each(GnCombiner combiner, GnReal* left, const GnReal* right, size_t count) {
 #pragma omp simd
-  for (size_t i = 0; i < count; i++) left[i] = gn_combine(op, left[i], right[i]);
+  for (size_t i = 0; i < count; i++) left[i] = gn_combine(combiner, left[i], right[i]);
 }
 
 // Joins neighbours until `wanted` of the `count` values remain, and returns where those are. Both
 // numbers are powers of two. Each round writes behind the last, in `room` for `count` values.
-GN_INLINE const GnReal* join_pairwise(GnReduceOp op, const GnReal* values, size_t count,
+GN_INLINE const GnReal* join_pairwise(GnCombiner combiner, const GnReal* values, size_t count,
                                       size_t wanted, GnReal* room) {
   for (; count > wanted; values = room, count /= 2, room += count) {
 #pragma omp simd
     for (size_t i = 0; i < count / 2; i++)
-      room[i] = gn_combine(op, values[2 * i], values[2 * i + 1]);
+      room[i] = gn_combine(combiner, values[2 * i], values[2 * i + 1]);
   }
   return values;
 }
@@ -107,7 +107,7 @@ GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size
   if (start) {  // NOLINT(bugprone-branch-clone): it cannot see into OpenMP loops
 #pragma omp simd
     for (size_t l = 0; l < count; l++)
-      lanes[l] = take_element(op, arrays, first + l, gn_identity(op));
+      lanes[l] = take_element(op, arrays, first + l, gn_identity(gn_combiner(op)));
   } else {
 #pragma omp simd
     for (size_t l = 0; l < count; l++) lanes[l] = take_element(op, arrays, first + l, lanes[l]);
@@ -117,7 +117,7 @@ GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size
 GN_TARGET static void accumulate(const GnReduction* reduction, size_t result, size_t first,
                                  size_t count, bool start, GnReal* lanes) {
   switch (reduction->op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: accumulate_with(op, reduction, result, first, count, start, lanes); break;
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
@@ -131,7 +131,7 @@ GN_INLINE void accumulate_rows(GnReduceOp op, const GnReduction* reduction, size
   const size_t row = GN_HOST_ROW;
 #pragma omp simd
   for (size_t l = 0; l < row; l++) {
-    GnReal lane = take_element(op, arrays, first + l, gn_identity(op));
+    GnReal lane = take_element(op, arrays, first + l, gn_identity(gn_combiner(op)));
     lane = take_element(op, arrays, first + row + l, lane);
     lane = take_element(op, arrays, first + 2 * row + l, lane);
     lanes[l] = take_element(op, arrays, first + 3 * row + l, lane);
@@ -141,9 +141,11 @@ GN_INLINE void accumulate_rows(GnReduceOp op, const GnReduction* reduction, size
 GN_TARGET static void accumulate_tile(const GnReduction* reduction, size_t result, size_t first,
                                       size_t count, GnReal* lanes) {
   // Rows are 4 KB apart, so four rows of three arrays would fight over one set of the cache.
-  if (count == GN_HOST_TILE && reduction->op != GN_MASKED_SQUARES && !reduction->z) {
+  const bool reads_three =
+      gn_reduce_reads_y(reduction->op) && gn_reduce_reads_common(reduction->op);
+  if (count == GN_HOST_TILE && !reads_three && !reduction->z) {
     switch (reduction->op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: accumulate_rows(op, reduction, result, first, lanes); return;
       GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
@@ -153,37 +155,36 @@ GN_TARGET static void accumulate_tile(const GnReduction* reduction, size_t resul
     accumulate(reduction, result, first + at, gn_min_size(GN_HOST_ROW, count - at), at == 0, lanes);
 }
 
-// Calls function(combiner, ...) with a constant for the combiner of `op`.
-#define WITH_COMBINER(op, function, ...)                              \
-  (gn_reduce_is_sum(op)      ? function(GN_ABS_SUM, __VA_ARGS__)      \
-   : (op) == GN_MIN          ? function(GN_MIN, __VA_ARGS__)          \
-   : (op) == GN_MIN_QUOTIENT ? function(GN_MIN_QUOTIENT, __VA_ARGS__) \
-                             : function(GN_MAX_ABS, __VA_ARGS__))
-
-GN_INLINE void join_lanes_with(GnReduceOp op, GnReal* lanes, size_t used, bool start,
+GN_INLINE void join_lanes_with(GnCombiner combiner, GnReal* lanes, size_t used, bool start,
                                GnReal* partials, size_t threads) {
   const size_t width = threads * GN_LANES;
   _Alignas(64) GnReal room[GN_HOST_ROW];
-  fill_identity(op, lanes + used, width - used);
-  const GnReal* pairs = join_pairwise(op, lanes, width, 2 * threads, room);
+  fill_identity(combiner, lanes + used, width - used);
+  const GnReal* pairs = join_pairwise(combiner, lanes, width, 2 * threads, room);
   // Joining the identity changes only a sum, and only if it is -0.
-  if (start && !gn_reduce_is_sum(op)) {
-    (void)join_pairwise(op, pairs, 2 * threads, threads, partials);
+  if (start && combiner != GN_SUM) {
+    (void)join_pairwise(combiner, pairs, 2 * threads, threads, partials);
     return;
   }
-  if (start) fill_identity(op, partials, threads);
-  join_each(op, partials,
-            join_pairwise(op, pairs, 2 * threads, threads, room + width - 2 * threads), threads);
+  if (start) fill_identity(combiner, partials, threads);
+  join_each(combiner, partials,
+            join_pairwise(combiner, pairs, 2 * threads, threads, room + width - 2 * threads),
+            threads);
 }
 
-GN_TARGET static void join_lanes(GnReduceOp op, GnReal* lanes, size_t used, bool start,
+GN_TARGET static void join_lanes(GnCombiner combiner, GnReal* lanes, size_t used, bool start,
                                  GnReal* partials, size_t threads) {
-  WITH_COMBINER(op, join_lanes_with, lanes, used, start, partials, threads);
+  switch (combiner) {
+#define GN_CASE(name, ...) \
+  case name: join_lanes_with(name, lanes, used, start, partials, threads); break;
+    GN_FOR_EACH_COMBINER(GN_CASE)
+#undef GN_CASE
+  }
 }
 
-GN_INLINE GnReal join_threads_with(GnReduceOp op, const GnReal* partials, size_t threads) {
+GN_INLINE GnReal join_threads_with(GnCombiner combiner, const GnReal* partials, size_t threads) {
   _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
-  if (threads != GN_DEFAULT_THREADS) return *join_pairwise(op, partials, threads, 1, room);
+  if (threads != GN_DEFAULT_THREADS) return *join_pairwise(combiner, partials, threads, 1, room);
   // Rounds of known length need no code for remainders, and the last ones stay in registers.
   enum { ROUNDS = 8 };
   _Static_assert(1 << ROUNDS == GN_DEFAULT_THREADS, "each round halves the count");
@@ -191,28 +192,40 @@ GN_INLINE GnReal join_threads_with(GnReduceOp op, const GnReal* partials, size_t
 #pragma GCC unroll 8
   for (size_t round = 0; round < ROUNDS; round++) {
     const size_t count = (size_t)GN_DEFAULT_THREADS >> round;
-    partials = join_pairwise(op, partials, count, count / 2, next);
+    partials = join_pairwise(combiner, partials, count, count / 2, next);
     next += count / 2;
   }
   return *partials;
 }
 
-GN_TARGET static GnReal join_threads(GnReduceOp op, const GnReal* partials, size_t threads) {
-  return WITH_COMBINER(op, join_threads_with, partials, threads);
+GN_TARGET static GnReal join_threads(GnCombiner combiner, const GnReal* partials, size_t threads) {
+  switch (combiner) {
+#define GN_CASE(name, ...) \
+  case name: return join_threads_with(name, partials, threads);
+    GN_FOR_EACH_COMBINER(GN_CASE)
+#undef GN_CASE
+  }
+  __builtin_unreachable();
 }
 
-GN_INLINE GnReal join_blocks_with(GnReduceOp op, const GnReal* values, size_t blocks) {
+GN_INLINE GnReal join_blocks_with(GnCombiner combiner, const GnReal* values, size_t blocks) {
   const size_t threads = gn_busy_threads(blocks);
   _Alignas(64) GnReal partials[GN_DEFAULT_THREADS];
   _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
-  fill_identity(op, partials, threads);
+  fill_identity(combiner, partials, threads);
   for (size_t first = 0; first < blocks; first += threads)
-    join_each(op, partials, values + first, gn_min_size(threads, blocks - first));
-  return *join_pairwise(op, partials, threads, 1, room);
+    join_each(combiner, partials, values + first, gn_min_size(threads, blocks - first));
+  return *join_pairwise(combiner, partials, threads, 1, room);
 }
 
-GN_TARGET static GnReal join_blocks(GnReduceOp op, const GnReal* values, size_t blocks) {
-  return WITH_COMBINER(op, join_blocks_with, values, blocks);
+GN_TARGET static GnReal join_blocks(GnCombiner combiner, const GnReal* values, size_t blocks) {
+  switch (combiner) {
+#define GN_CASE(name, ...) \
+  case name: return join_blocks_with(name, values, blocks);
+    GN_FOR_EACH_COMBINER(GN_CASE)
+#undef GN_CASE
+  }
+  __builtin_unreachable();
 }
 
 // ---- Binned sums
@@ -229,7 +242,7 @@ GN_TARGET static void add_to_tally(const GnReduction* reduction, size_t result, 
                                    size_t count, GnTally* tally) {
   _Alignas(64) double terms[GN_HOST_ROW];
   switch (reduction->op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: find_terms(op, arrays_of(reduction, result), first, count, terms); break;
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE

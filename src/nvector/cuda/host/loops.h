@@ -32,11 +32,11 @@ typedef struct {
                           GnReal* lanes);
   // Stage 2: a tile's lanes, of which `used` have begun, go into the partials of the virtual
   // block's busy threads, or `start` them.
-  void (*join_lanes)(GnReduceOp op, GnReal* lanes, size_t used, bool start, GnReal* partials,
+  void (*join_lanes)(GnCombiner combiner, GnReal* lanes, size_t used, bool start, GnReal* partials,
                      size_t threads);
   // Stages 3 and 4.
-  GnReal (*join_threads)(GnReduceOp op, const GnReal* partials, size_t threads);
-  GnReal (*join_blocks)(GnReduceOp op, const GnReal* partials, size_t blocks);
+  GnReal (*join_threads)(GnCombiner combiner, const GnReal* partials, size_t threads);
+  GnReal (*join_blocks)(GnCombiner combiner, const GnReal* partials, size_t blocks);
   // In place of all stages, for a binned sum: at most a row of elements go into the tally.
   void (*tally)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                 GnTally* tally);

@@ -34,13 +34,13 @@ static void reduce_block(const Job* job, const GnVisit* visit, size_t block) {
     const size_t next = first + stride < sweep->length ? first + stride : start + GN_HOST_TILE;
     gn_visit_tile(visit, first, next, running);
     for (size_t j = 0; j < part->result_count; j++)
-      job->loops->join_lanes(sweep->reduction->op, running[j].lanes,
+      job->loops->join_lanes(gn_combiner(sweep->reduction->op), running[j].lanes,
                              gn_min_size(GN_HOST_ROW, sweep->length - first), first == start,
                              partials[j], threads);
   }
   for (size_t j = 0; j < part->result_count; j++)
     job->partials[part->first_result - job->first_result + j][block] =
-        job->loops->join_threads(sweep->reduction->op, partials[j], threads);
+        job->loops->join_threads(gn_combiner(sweep->reduction->op), partials[j], threads);
 }
 
 // For steps alone, or with binned sums.
@@ -150,7 +150,8 @@ void gn_sweep(const GnSweep* sweep, GnTotal* totals) {
   visit_blocks(&job);
   for (size_t j = job.first_result; j < end && follows_tree; j++) {
     const GnReal* row = partials[j - job.first_result];
-    totals[j].value =
-        job.blocks == 1 ? row[0] : job.loops->join_blocks(sweep->reduction->op, row, job.blocks);
+    totals[j].value = job.blocks == 1 ? row[0]
+                                      : job.loops->join_blocks(gn_combiner(sweep->reduction->op),
+                                                               row, job.blocks);
   }
 }

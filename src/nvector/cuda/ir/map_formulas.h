@@ -1,41 +1,61 @@
-// The element-wise formulas, for every executor. A formula sees values, never an index.
+// The element-wise opcodes, for every backend. A formula sees values, never an index.
 //
-// Contraction is off in all compilers and each fused multiply-add is written out, so every
-// executor rounds alike.
+// Contraction is off in all compilers and each fused multiply-add is written out, so every backend
+// rounds alike.
 #pragma once
 
-#include "common/portable.h"
+#include "nvector/cuda/ir/table.h"
 
-#define GN_FOR_EACH_MAP_OP(X) \
-  X(GN_CONST)                 \
-  X(GN_SCALE)                 \
-  X(GN_LINEAR_SUM)            \
-  X(GN_PRODUCT)               \
-  X(GN_QUOTIENT)              \
-  X(GN_ABS)                   \
-  X(GN_INVERSE)               \
-  X(GN_ADD_CONST)             \
-  X(GN_COMPARE)
+// The input vectors that a formula reads. The others are not loaded.
+typedef enum { GN_READS_NOTHING, GN_READS_X, GN_READS_X_AND_Y } GnInputs;
 
-#define GN_ENUMERATOR(op) op,
+// Whether the chain kernel, which runs several steps in one launch, has code for an opcode. Each
+// opcode there costs every fused and array operation some time, so it has only those that they use.
+// Any other step gets a launch of its own.
+typedef enum { GN_UNCHAINED, GN_CHAINED } GnChaining;
+
+// One row for each opcode: X(opcode, inputs, chaining, z as a formula of a, x, b and y). All code
+// that depends on the opcode is generated from the rows, and a row that lacks a column does not
+// compile.
+// clang-format off
+#define GN_FOR_EACH_MAP_OP(X)                                                    \
+  X(GN_CONST,      GN_READS_NOTHING, GN_CHAINED,   a)                            \
+  X(GN_SCALE,      GN_READS_X,       GN_CHAINED,   a * x)                        \
+  X(GN_LINEAR_SUM, GN_READS_X_AND_Y, GN_CHAINED,   GN_MATH(fma)(a, x, b * y))    \
+  X(GN_PRODUCT,    GN_READS_X_AND_Y, GN_UNCHAINED, x * y)                        \
+  X(GN_QUOTIENT,   GN_READS_X_AND_Y, GN_UNCHAINED, x / y)                        \
+  X(GN_ABS,        GN_READS_X,       GN_UNCHAINED, GN_MATH(fabs)(x))             \
+  X(GN_INVERSE,    GN_READS_X,       GN_UNCHAINED, 1 / x)                        \
+  X(GN_ADD_CONST,  GN_READS_X,       GN_UNCHAINED, x + a)                        \
+  X(GN_COMPARE,    GN_READS_X,       GN_UNCHAINED, GN_MATH(fabs)(x) >= a ? 1 : 0)
+// clang-format on
+
 typedef enum { GN_FOR_EACH_MAP_OP(GN_ENUMERATOR) } GnMapOp;
 
-GN_TRAIT bool gn_map_reads_x(GnMapOp op) { return op != GN_CONST; }
-GN_TRAIT bool gn_map_reads_y(GnMapOp op) {
-  return op == GN_LINEAR_SUM || op == GN_PRODUCT || op == GN_QUOTIENT;
+typedef struct {
+  GnInputs inputs;
+  GnChaining chaining;
+} GnMapTraits;
+
+GN_TRAIT GnMapTraits gn_map_traits(GnMapOp op) {
+  switch (op) {
+#define GN_CASE(name, inputs, chaining, formula) GN_TRAITS_CASE(name, GnMapTraits, inputs, chaining)
+    GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
+  }
+  __builtin_unreachable();
 }
+
+GN_TRAIT bool gn_map_reads_x(GnMapOp op) { return gn_map_traits(op).inputs != GN_READS_NOTHING; }
+GN_TRAIT bool gn_map_reads_y(GnMapOp op) { return gn_map_traits(op).inputs == GN_READS_X_AND_Y; }
+GN_TRAIT bool gn_map_is_chained(GnMapOp op) { return gn_map_traits(op).chaining == GN_CHAINED; }
 
 GN_INLINE GnReal gn_map(GnMapOp op, GnReal a, GnReal x, GnReal b, GnReal y) {
   switch (op) {
-  case GN_CONST: return a;
-  case GN_SCALE: return a * x;
-  case GN_LINEAR_SUM: return GN_MATH(fma)(a, x, b * y);
-  case GN_PRODUCT: return x * y;
-  case GN_QUOTIENT: return x / y;
-  case GN_ABS: return GN_MATH(fabs)(x);
-  case GN_INVERSE: return 1 / x;
-  case GN_ADD_CONST: return x + a;
-  case GN_COMPARE: return GN_MATH(fabs)(x) >= a ? 1 : 0;
+#define GN_CASE(name, inputs, chaining, formula) \
+  case name: return formula;
+    GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
   }
   __builtin_unreachable();
 }

@@ -87,7 +87,8 @@ bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool 
   }
   program->slots.common = read_slot(&draft, reduction->common);
   // A slot is stored whole, so it must hold the elements that this test leaves alone.
-  if (reduction->op == GN_INVERSE_TEST) (void)read_slot(&draft, reduction->z);
+  if (gn_reduce_traits(reduction->op).output == GN_WRITES_INVERSE)
+    (void)read_slot(&draft, reduction->z);
   program->slots.z = write_slot(&draft, reduction->z);
   if (!commit(&draft)) return false;
   program->reduction = reduction;

@@ -1,64 +1,20 @@
-// The formulas of the reductions, for every executor.
+// The reductions, for every backend: the opcodes that backends run, and the public kinds that are
+// computed from them.
 //
-// A reduction reads up to three values per element: x, y, and `common`, from the one vector that
-// all results of a many-result call share. The two tests count as reductions: they give 1 if any
-// element fails, and also write an output.
+// A reduction reads up to three values for each element: x, y, and `common`, which comes from the
+// one vector that all results of a many-result call share. N_VInvTest and N_VConstrMask count as
+// reductions: their total is 1 if any element fails the test, and they also write an output vector.
 #pragma once
 
+#include <assert.h>
+#include <gnomon/requests.h>
+
+#include "nvector/cuda/ir/combiners.h"
 #include "nvector/cuda/ir/map_formulas.h"
 
-#define GN_FOR_EACH_REDUCE_OP(X) \
-  X(GN_DOT)                      \
-  X(GN_ABS_SUM)                  \
-  X(GN_WEIGHTED_SQUARES)         \
-  X(GN_MASKED_SQUARES)           \
-  X(GN_MAX_ABS)                  \
-  X(GN_MIN)                      \
-  X(GN_MIN_QUOTIENT)             \
-  X(GN_INVERSE_TEST)             \
-  X(GN_CONSTRAINT_TEST)
+// ---- Parts of formulas
 
-typedef enum { GN_FOR_EACH_REDUCE_OP(GN_ENUMERATOR) } GnReduceOp;
-
-GN_TRAIT bool gn_reduce_reads_y(GnReduceOp op) {
-  return op == GN_WEIGHTED_SQUARES || op == GN_MASKED_SQUARES || op == GN_MIN_QUOTIENT ||
-         op == GN_CONSTRAINT_TEST;
-}
-GN_TRAIT bool gn_reduce_reads_common(GnReduceOp op) {
-  return op == GN_DOT || op == GN_MASKED_SQUARES;
-}
-GN_TRAIT bool gn_reduce_has_output(GnReduceOp op) {
-  return op == GN_INVERSE_TEST || op == GN_CONSTRAINT_TEST;
-}
-GN_TRAIT bool gn_reduce_is_sum(GnReduceOp op) {
-  return op == GN_DOT || op == GN_ABS_SUM || op == GN_WEIGHTED_SQUARES || op == GN_MASKED_SQUARES;
-}
-GN_TRAIT bool gn_reduce_is_min(GnReduceOp op) { return op == GN_MIN || op == GN_MIN_QUOTIENT; }
-
-// One reduction that stands for all with the same identity and the same way to combine.
-GN_TRAIT GnReduceOp gn_combiner(GnReduceOp op) {
-  if (gn_reduce_is_min(op)) return op;
-  return gn_reduce_is_sum(op) ? GN_ABS_SUM : GN_MAX_ABS;
-}
-
-// Where every accumulator starts.
-GN_INLINE GnReal gn_identity(GnReduceOp op) {
-  if (op == GN_MIN) return (GnReal)INFINITY;
-  return op == GN_MIN_QUOTIENT ? SUN_BIG_REAL : 0;
-}
-
-// The result for a vector of length 0.
-GN_INLINE GnReal gn_empty_result(GnReduceOp op) { return gn_reduce_is_min(op) ? SUN_BIG_REAL : 0; }
-
-// Joins two partial results. Unlike fmin and fmax, it keeps a NaN from either side.
-GN_INLINE GnReal gn_combine(GnReduceOp op, GnReal left, GnReal right) {
-  if (gn_reduce_is_sum(op)) return left + right;
-  const bool right_wins = gn_reduce_is_min(op) ? right < left : right > left;
-  const GnReal winner = right_wins ? right : left;
-  return right != right ? right : winner;
-}
-
-// A divisor for lanes whose quotient is thrown away, so that they raise no exception.
+// A divisor for elements whose quotient is thrown away, so that they raise no exception.
 GN_INLINE GnReal gn_nonzero(GnReal x) { return x == 0 ? 1 : x; }
 
 GN_INLINE GnReal gn_add_square(GnReal sum, GnReal x) { return GN_MATH(fma)(x, x, sum); }
@@ -73,26 +29,161 @@ GN_INLINE GnReal gn_violation(GnReal c, GnReal x) {
   return kind > SUN_RCONST(1.5) ? strict : unless_strict;
 }
 
-// Takes one element into a partial result.
-GN_INLINE GnReal gn_accumulate(GnReduceOp op, GnReal partial, GnReal x, GnReal y, GnReal common) {
+// ---- Opcodes
+
+// What the common vector is to a reduction. A factor is the first argument of the N_V function, as
+// in N_VDotProdMulti. A mask is the last.
+typedef enum { GN_NO_COMMON, GN_COMMON_FACTOR, GN_COMMON_MASK } GnCommonRole;
+
+// What a reduction writes to its output vector.
+typedef enum {
+  GN_NO_OUTPUT,
+  GN_WRITES_INVERSE,   // 1 / x, but nothing where x is 0
+  GN_WRITES_VIOLATION  // gn_violation(x, y)
+} GnOutput;
+
+// X(opcode, inputs, common vector, combiner, output, formula). The formula takes one element's x, y
+// and common into `partial`, and must agree with the combiner. All code that depends on the opcode
+// is generated from the rows, and a row that lacks a column does not compile.
+// clang-format off
+#define GN_FOR_EACH_REDUCE_OP(X)                                                                   \
+  X(GN_DOT,              GN_READS_X,       GN_COMMON_FACTOR, GN_SUM,            GN_NO_OUTPUT,      \
+    GN_MATH(fma)(x, common, partial))                                                              \
+  X(GN_ABS_SUM,          GN_READS_X,       GN_NO_COMMON,     GN_SUM,            GN_NO_OUTPUT,      \
+    partial + GN_MATH(fabs)(x))                                                                    \
+  X(GN_WEIGHTED_SQUARES, GN_READS_X_AND_Y, GN_NO_COMMON,     GN_SUM,            GN_NO_OUTPUT,      \
+    gn_add_square(partial, x * y))                                                                 \
+  X(GN_MASKED_SQUARES,   GN_READS_X_AND_Y, GN_COMMON_MASK,   GN_SUM,            GN_NO_OUTPUT,      \
+    common > 0 ? gn_add_square(partial, x * y) : partial)                                          \
+  X(GN_MAX_ABS,          GN_READS_X,       GN_NO_COMMON,     GN_MAXIMUM,        GN_NO_OUTPUT,      \
+    gn_larger(partial, GN_MATH(fabs)(x)))                                                          \
+  X(GN_MIN,              GN_READS_X,       GN_NO_COMMON,     GN_MINIMUM,        GN_NO_OUTPUT,      \
+    gn_smaller(partial, x))                                                                        \
+  X(GN_MIN_QUOTIENT,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_CAPPED_MINIMUM, GN_NO_OUTPUT,      \
+    y != 0 ? gn_smaller(partial, x / gn_nonzero(y)) : partial)                                     \
+  X(GN_INVERSE_TEST,     GN_READS_X,       GN_NO_COMMON,     GN_MAXIMUM,        GN_WRITES_INVERSE, \
+    x == 0 ? 1 : partial)                                                                          \
+  X(GN_CONSTRAINT_TEST,  GN_READS_X_AND_Y, GN_NO_COMMON,     GN_MAXIMUM,      GN_WRITES_VIOLATION, \
+    gn_violation(x, y) != 0 ? 1 : partial)
+// clang-format on
+
+typedef enum { GN_FOR_EACH_REDUCE_OP(GN_ENUMERATOR) } GnReduceOp;
+
+// Refuses the combinations of traits that the library has no code for.
+#define GN_CHECK_ROW(name, inputs, common, combiner, output, formula)                           \
+  static_assert((inputs) != GN_READS_NOTHING, #name " must read x");                            \
+  static_assert((common) != GN_COMMON_FACTOR || (inputs) == GN_READS_X,                         \
+                #name " cannot have both a common factor and y");                               \
+  static_assert((output) == GN_NO_OUTPUT || ((common) == GN_NO_COMMON && (combiner) != GN_SUM), \
+                #name " has an output, so it cannot be a sum or have a common vector");
+GN_FOR_EACH_REDUCE_OP(GN_CHECK_ROW)
+#undef GN_CHECK_ROW
+
+typedef struct {
+  GnInputs inputs;
+  GnCommonRole common;
+  GnCombiner combiner;
+  GnOutput output;
+} GnReduceTraits;
+
+GN_TRAIT GnReduceTraits gn_reduce_traits(GnReduceOp op) {
   switch (op) {
-  case GN_DOT: return GN_MATH(fma)(x, common, partial);
-  case GN_ABS_SUM:
-  case GN_MAX_ABS: return gn_combine(op, partial, GN_MATH(fabs)(x));
-  case GN_WEIGHTED_SQUARES: return gn_add_square(partial, x * y);
-  case GN_MASKED_SQUARES: return common > 0 ? gn_add_square(partial, x * y) : partial;
-  case GN_MIN: return gn_combine(op, partial, x);
-  case GN_MIN_QUOTIENT: return y != 0 ? gn_combine(op, partial, x / gn_nonzero(y)) : partial;
-  case GN_INVERSE_TEST: return x == 0 ? 1 : partial;
-  case GN_CONSTRAINT_TEST: return gn_violation(x, y) != 0 ? 1 : partial;
+#define GN_CASE(name, inputs, common, combiner, output, formula) \
+  GN_TRAITS_CASE(name, GnReduceTraits, inputs, common, combiner, output)
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
   }
   __builtin_unreachable();
 }
 
-// Whether an element has an output, and its value.
+GN_TRAIT GnCombiner gn_combiner(GnReduceOp op) { return gn_reduce_traits(op).combiner; }
+GN_TRAIT bool gn_reduce_is_sum(GnReduceOp op) { return gn_combiner(op) == GN_SUM; }
+GN_TRAIT bool gn_reduce_reads_y(GnReduceOp op) {
+  return gn_reduce_traits(op).inputs == GN_READS_X_AND_Y;
+}
+GN_TRAIT bool gn_reduce_reads_common(GnReduceOp op) {
+  return gn_reduce_traits(op).common != GN_NO_COMMON;
+}
+GN_TRAIT bool gn_reduce_has_output(GnReduceOp op) {
+  return gn_reduce_traits(op).output != GN_NO_OUTPUT;
+}
+
+// Takes one element into a partial result.
+GN_INLINE GnReal gn_accumulate(GnReduceOp op, GnReal partial, GnReal x, GnReal y, GnReal common) {
+  switch (op) {
+#define GN_CASE(name, inputs, common_role, combiner, output, formula) \
+  case name: return formula;
+    GN_FOR_EACH_REDUCE_OP(GN_CASE)
+#undef GN_CASE
+  }
+  __builtin_unreachable();
+}
+
+// Whether an element has an output.
 GN_INLINE bool gn_writes_output(GnReduceOp op, GnReal x) {
-  return op == GN_INVERSE_TEST ? x != 0 : gn_reduce_has_output(op);
+  switch (gn_reduce_traits(op).output) {
+  case GN_NO_OUTPUT: return false;
+  case GN_WRITES_INVERSE: return x != 0;
+  case GN_WRITES_VIOLATION: return true;
+  }
+  __builtin_unreachable();
 }
+
+// The value of an element's output.
 GN_INLINE GnReal gn_output(GnReduceOp op, GnReal x, GnReal y) {
-  return op == GN_INVERSE_TEST ? gn_map(GN_INVERSE, 0, gn_nonzero(x), 0, 0) : gn_violation(x, y);
+  switch (gn_reduce_traits(op).output) {
+  case GN_NO_OUTPUT: return 0;
+  case GN_WRITES_INVERSE: return gn_map(GN_INVERSE, 0, gn_nonzero(x), 0, 0);
+  case GN_WRITES_VIOLATION: return gn_violation(x, y);
+  }
+  __builtin_unreachable();
 }
+
+// ---- Public kinds
+
+// What turns a total into the result. It comes last, after the totals of all ranks are combined.
+typedef enum { GN_TOTAL_ITSELF, GN_ROOT, GN_ROOT_OF_MEAN, GN_TRUE_IF_ZERO } GnFinish;
+
+// X(kind, opcode, finish). A GnomonReduction without a row does not compile.
+// clang-format off
+#define GN_FOR_EACH_KIND(X)                                      \
+  X(GNOMON_DOT_PROD,       GN_DOT,              GN_TOTAL_ITSELF) \
+  X(GNOMON_MAX_NORM,       GN_MAX_ABS,          GN_TOTAL_ITSELF) \
+  X(GNOMON_MIN,            GN_MIN,              GN_TOTAL_ITSELF) \
+  X(GNOMON_L1_NORM,        GN_ABS_SUM,          GN_TOTAL_ITSELF) \
+  X(GNOMON_WL2_NORM,       GN_WEIGHTED_SQUARES, GN_ROOT)         \
+  X(GNOMON_WRMS_NORM,      GN_WEIGHTED_SQUARES, GN_ROOT_OF_MEAN) \
+  X(GNOMON_WRMS_NORM_MASK, GN_MASKED_SQUARES,   GN_ROOT_OF_MEAN) \
+  X(GNOMON_WSQR_SUM,       GN_WEIGHTED_SQUARES, GN_TOTAL_ITSELF) \
+  X(GNOMON_WSQR_SUM_MASK,  GN_MASKED_SQUARES,   GN_TOTAL_ITSELF) \
+  X(GNOMON_MIN_QUOTIENT,   GN_MIN_QUOTIENT,     GN_TOTAL_ITSELF) \
+  X(GNOMON_INV_TEST,       GN_INVERSE_TEST,     GN_TRUE_IF_ZERO) \
+  X(GNOMON_CONSTR_MASK,    GN_CONSTRAINT_TEST,  GN_TRUE_IF_ZERO)
+// clang-format on
+
+// Users pass kinds in, so a value may be none of them.
+static inline bool gn_is_kind(GnomonReduction kind) {
+  switch (kind) {
+#define GN_CASE(name, ...) case name:
+    GN_FOR_EACH_KIND(GN_CASE)
+#undef GN_CASE
+    return true;
+  }
+  return false;
+}
+
+typedef struct {
+  GnReduceOp op;
+  GnFinish finish;
+} GnKindTraits;
+
+GN_INLINE GnKindTraits gn_kind_traits(GnomonReduction kind) {
+  switch (kind) {
+#define GN_CASE(name, op, finish) GN_TRAITS_CASE(name, GnKindTraits, op, finish)
+    GN_FOR_EACH_KIND(GN_CASE)
+#undef GN_CASE
+  }
+  __builtin_unreachable();
+}
+
+GN_INLINE GnReduceOp gn_op_of(GnomonReduction kind) { return gn_kind_traits(kind).op; }

@@ -18,11 +18,16 @@ struct Links {
   GnLink link[Capacity];
 };
 
-// Naming the three opcodes keeps the others, division above all, out of the kernel.
-GN_DEVICE GnReal map_linear(const GnLink& link, GnReal x, GnReal y) {
-  if (link.op == GN_LINEAR_SUM) return gn_map(GN_LINEAR_SUM, link.a, x, link.b, y);
-  if (link.op == GN_SCALE) return gn_map(GN_SCALE, link.a, x, link.b, y);
-  return gn_map(GN_CONST, link.a, x, link.b, y);
+// The planner chains only the opcodes that are marked GN_CHAINED, so the kernel leaves out the code
+// of the others, division above all.
+GN_DEVICE GnReal map_chained(const GnLink& link, GnReal x, GnReal y) {
+#define GN_CASE(name, ...)                                            \
+  if constexpr (gn_map_is_chained(name)) {                            \
+    if (link.op == (name)) return gn_map(name, link.a, x, link.b, y); \
+  }
+  GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
+  __builtin_unreachable();
 }
 
 // x and result come from the previous link, and go on to the next.
@@ -44,7 +49,7 @@ GN_DEVICE void run_group(const GnLink* group, Access access, size_t first, Pack&
       if (link.x_is_result) x.lane[l] = result.lane[l];
       if (link.x != nullptr) x.lane[l] = loaded_x[k].lane[l];
       const GnReal y = link.y != nullptr ? loaded_y[k].lane[l] : result.lane[l];
-      result.lane[l] = map_linear(link, x.lane[l], y);
+      result.lane[l] = map_chained(link, x.lane[l], y);
     }
     if (link.z != nullptr) access.store(link.z, first, result);
   }

@@ -89,7 +89,7 @@ GN_DEVICE void run_steps(const C& code, Slots slots) {
     const Instruction instruction = code.instruction[k];
     Pack z = {};
     switch (static_cast<GnMapOp>(instruction.op)) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: z = run_step<op>(instruction.slots, code.a[k], code.b[k], slots); break;
       GN_FOR_EACH_MAP_OP(GN_CASE)
 #undef GN_CASE
@@ -115,10 +115,10 @@ GN_DEVICE void accumulate_results(const C& code, Slots slots, Narrow bounds, siz
   }
 }
 
-// `Combiner` stands for the reductions that combine as it does; the kernel has no code for others.
-template <GnReduceOp Combiner, typename C>
+// A kernel has code only for the reductions that use its combiner.
+template <GnCombiner Combiner, typename C>
 GN_DEVICE void accumulate(const C& code, Slots slots, Narrow bounds, size_t first) {
-#define GN_CASE(name)                                                            \
+#define GN_CASE(name, ...)                                                       \
   if constexpr (gn_combiner(name) == Combiner) {                                 \
     if (code.op == (name)) accumulate_results<name>(code, slots, bounds, first); \
   }
@@ -131,7 +131,7 @@ GN_DEVICE void tally_results(const C& code, Slots slots, Narrow bounds, size_t f
                              Tallies<Batch>& tallies) {
   tallies.for_each(code.results, [&](unsigned j, GnTally& tally) {
     double terms[GN_LANES] = {};
-#define GN_CASE(name)                                                                \
+#define GN_CASE(name, ...)                                                           \
   if constexpr (gn_reduce_is_sum(name)) {                                            \
     if (code.op == (name))                                                           \
       terms_of<name>(slots[code.x[j]], slots[code.y[j]], slots[code.common], terms); \

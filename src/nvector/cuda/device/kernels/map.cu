@@ -47,7 +47,7 @@ cudaError_t launch_map(const GnStep& step, size_t length, const GnLaunch& launch
 
 cudaError_t gn_launch_map(const GnStep* step, size_t length, const GnLaunch* launch) {
   switch (step->op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: return gn::launch_map<op>(*step, length, *launch);
     GN_FOR_EACH_MAP_OP(GN_CASE)
 #undef GN_CASE

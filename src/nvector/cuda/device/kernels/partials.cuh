@@ -1,14 +1,14 @@
 // The value that moves up the layers of a reduction: one partial for each result of a batch.
 #pragma once
 
-#include "nvector/cuda/ir/reduce_formulas.h"
+#include "nvector/cuda/ir/combiners.h"
 #include "runtime/intrinsics.cuh"
 
 namespace gn {
 
-template <GnReduceOp Op, unsigned Batch>
+template <GnCombiner Combiner, unsigned Batch>
 struct Partials {
-  static constexpr GnReduceOp kOp = Op;
+  static constexpr GnCombiner kCombiner = Combiner;
   static constexpr unsigned kBatch = Batch;
 
   GnReal value[Batch];
@@ -22,13 +22,13 @@ struct Partials {
   }
 
   static GN_DEVICE Partials identity() {
-    return from([](unsigned /*j*/) { return gn_identity(Op); });
+    return from([](unsigned /*j*/) { return gn_identity(Combiner); });
   }
 
   // Takes in the partials that follow these.
   GN_DEVICE void join(const Partials& right) {
 #pragma unroll
-    for (unsigned j = 0; j < Batch; j++) value[j] = gn_combine(Op, value[j], right.value[j]);
+    for (unsigned j = 0; j < Batch; j++) value[j] = gn_combine(Combiner, value[j], right.value[j]);
   }
 };
 

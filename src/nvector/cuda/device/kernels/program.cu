@@ -30,16 +30,18 @@ GN_DEVICE P run_and_reduce(const C& code, Slots slots, Extent extent, unsigned v
   P partials = P::identity();
   walk_tiles(extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool wide, size_t first) {
 #pragma unroll 1
-    for (unsigned j = 0; j < code.results; j++) slots[code.arrays + j] = identity_pack<P::kOp>();
+    for (unsigned j = 0; j < code.results; j++)
+      slots[code.arrays + j] = identity_pack<P::kCombiner>();
 #pragma unroll 1
     for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
       const size_t at = first + r * row_length();
       if (at >= extent.length) break;
       run_program(code, slots, extent, wide, at,
-                  [&] { accumulate<P::kOp>(code, slots, Narrow{extent.length}, at); });
+                  [&] { accumulate<P::kCombiner>(code, slots, Narrow{extent.length}, at); });
     }
     partials.join(P::from([&](unsigned j) {
-      return j < code.results ? join_lanes<P::kOp>(slots[code.arrays + j]) : gn_identity(P::kOp);
+      return j < code.results ? join_lanes<P::kCombiner>(slots[code.arrays + j])
+                              : gn_identity(P::kCombiner);
     }));
   });
   return partials;
@@ -57,7 +59,7 @@ GN_DEVICE void take_turns(unsigned seats, Work work) {
   }
 }
 
-template <GnReduceOp Combiner, unsigned Batch, typename C>
+template <GnCombiner Combiner, unsigned Batch, typename C>
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     program_reduce_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
                           const unsigned seats) {
@@ -139,16 +141,17 @@ auto kernel_for(GnReduceOp op, GnReduceShape shape) {
   if (shape.binned)
     return batch == 1 ? program_binned_kernel<1, C>
                       : program_binned_kernel<GN_FEW_PROGRAM_RESULTS, C>;
-  // Only sums come several at a time.
+  // gn_can_end_program lets only sums come several at a time.
   if (batch == GN_MAX_PROGRAM_RESULTS)
-    return program_reduce_kernel<GN_ABS_SUM, GN_MAX_PROGRAM_RESULTS, C>;
-  if (batch > 1) return program_reduce_kernel<GN_ABS_SUM, GN_FEW_PROGRAM_RESULTS, C>;
+    return program_reduce_kernel<GN_SUM, GN_MAX_PROGRAM_RESULTS, C>;
+  if (batch > 1) return program_reduce_kernel<GN_SUM, GN_FEW_PROGRAM_RESULTS, C>;
   switch (gn_combiner(op)) {
-  case GN_MAX_ABS: return program_reduce_kernel<GN_MAX_ABS, 1, C>;
-  case GN_MIN: return program_reduce_kernel<GN_MIN, 1, C>;
-  case GN_MIN_QUOTIENT: return program_reduce_kernel<GN_MIN_QUOTIENT, 1, C>;
-  default: return program_reduce_kernel<GN_ABS_SUM, 1, C>;
+#define GN_CASE(name, ...) \
+  case name: return program_reduce_kernel<name, 1, C>;
+    GN_FOR_EACH_COMBINER(GN_CASE)
+#undef GN_CASE
   }
+  __builtin_unreachable();
 }
 
 }  // namespace

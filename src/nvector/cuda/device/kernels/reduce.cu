@@ -25,10 +25,10 @@ template <GnReduceOp Op, unsigned Batch>
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     reduce_kernel(const GN_IN_PLACE GnReduction reduction, const Extent extent,
                   const ReducePlan plan) {
-  using P = Partials<Op, Batch>;
+  using P = Partials<gn_combiner(Op), Batch>;
   const Results results = results_of<Batch>(reduction);
   grid_reduce<P>(plan, results, [&](unsigned virtual_block) {
-    return thread_reduce<P>(reduction, results, extent, virtual_block, plan.virtual_blocks);
+    return thread_reduce<Op, P>(reduction, results, extent, virtual_block, plan.virtual_blocks);
   });
 }
 
@@ -47,19 +47,18 @@ using ReduceKernel = void (*)(GnReduction, Extent, ReducePlan);
 template <GnReduceOp Op>
 ReduceKernel kernel_for(GnReduceShape shape) {
   if constexpr (gn_reduce_reads_common(Op)) {
-    if (shape.batch > 1)
-      return shape.binned ? binned_kernel<Op, batch_for(Op, true)>
-                          : reduce_kernel<Op, batch_for(Op, false)>;
+    if (shape.batch > 1 && !shape.binned) return reduce_kernel<Op, batch_for(Op, false)>;
   }
   if constexpr (gn_reduce_is_sum(Op)) {
-    if (shape.binned) return binned_kernel<Op, 1>;
+    constexpr unsigned kBatch = gn_reduce_reads_common(Op) ? batch_for(Op, true) : 1;
+    if (shape.binned) return shape.batch > 1 ? binned_kernel<Op, kBatch> : binned_kernel<Op, 1>;
   }
   return reduce_kernel<Op, 1>;
 }
 
 ReduceKernel kernel_for(GnReduceOp op, GnReduceShape shape) {
   switch (op) {
-#define GN_CASE(op) \
+#define GN_CASE(op, ...) \
   case op: return kernel_for<op>(shape);
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE

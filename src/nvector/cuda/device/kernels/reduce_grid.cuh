@@ -27,22 +27,22 @@ inline size_t block_bytes(const GnLaunch& launch, GnReduceShape shape) {
 // An atomic total is stored XORed with the identity. Zeroed memory is then the right start for
 // every operation, with no memset before the launch. A sum's identity is 0, so sums are as they
 // are.
-template <GnReduceOp Op>
+template <GnCombiner Combiner>
 GN_DEVICE RealBits encode_total(GnReal total) {
-  return bit_cast<RealBits>(total) ^ bit_cast<RealBits>(gn_identity(Op));
+  return bit_cast<RealBits>(total) ^ bit_cast<RealBits>(gn_identity(Combiner));
 }
-template <GnReduceOp Op>
+template <GnCombiner Combiner>
 GN_DEVICE GnReal decode_total(RealBits bits) {
-  return bit_cast<GnReal>(bits ^ bit_cast<RealBits>(gn_identity(Op)));
+  return bit_cast<GnReal>(bits ^ bit_cast<RealBits>(gn_identity(Combiner)));
 }
 
-template <GnReduceOp Op>
+template <GnCombiner Combiner>
 GN_DEVICE void atomic_join(GnReal* total, GnReal partial) {
-  if constexpr (gn_reduce_is_sum(Op)) {
+  if constexpr (Combiner == GN_SUM) {
     Gnomon_AtomicAdd(total, partial);
   } else {
     atomic_update(total, 0, [=](RealBits bits) {
-      return encode_total<Op>(gn_combine(Op, decode_total<Op>(bits), partial));
+      return encode_total<Combiner>(gn_combine(Combiner, decode_total<Combiner>(bits), partial));
     });
   }
 }
@@ -60,7 +60,7 @@ GN_DEVICE void deposit(const ReducePlan& plan, Results results, unsigned virtual
     if (j >= results.count) break;
     const unsigned result = results.first + j;
     if (plan.grid_algorithm == GNOMON_GRID_ATOMIC)
-      atomic_join<P::kOp>(&plan.scratch.counters->atomic_totals[result], partials.value[j]);
+      atomic_join<P::kCombiner>(&plan.scratch.counters->atomic_totals[result], partials.value[j]);
     else
       partial_of(plan, result, virtual_block) = partials.value[j];
   }
@@ -92,14 +92,15 @@ GN_DEVICE P collect(const ReducePlan& plan, Results results) {
       GnReal& total = plan.scratch.counters->atomic_totals[results.first + j];
       const auto bits = bit_cast<RealBits>(total);
       total = 0;
-      return decode_total<P::kOp>(bits);
+      return decode_total<P::kCombiner>(bits);
     });
   }
 
   P partials = P::identity();
   for (unsigned block = threadIdx.x; block < plan.virtual_blocks; block += blockDim.x) {
     partials.join(P::from([&](unsigned j) {
-      return j < results.count ? partial_of(plan, results.first + j, block) : gn_identity(P::kOp);
+      return j < results.count ? partial_of(plan, results.first + j, block)
+                               : gn_identity(P::kCombiner);
     }));
   }
   return block_reduce(partials, plan.block_algorithm);

@@ -7,11 +7,11 @@
 
 namespace gn {
 
-template <GnReduceOp Op>
+template <GnCombiner Combiner>
 GN_DEVICE Pack identity_pack() {
   Pack lanes;
 #pragma unroll
-  for (GnReal& lane : lanes.lane) lane = gn_identity(Op);
+  for (GnReal& lane : lanes.lane) lane = gn_identity(Combiner);
   return lanes;
 }
 
@@ -24,13 +24,13 @@ GN_DEVICE void accumulate_pack(Pack& lanes, const Pack& x, const Pack& y, const 
       lanes.lane[l] = gn_accumulate(Op, lanes.lane[l], x.lane[l], y.lane[l], common.lane[l]);
 }
 
-template <GnReduceOp Op>
+template <GnCombiner Combiner>
 GN_DEVICE GnReal join_lanes(Pack lanes) {
 #pragma unroll
   for (size_t width = GN_LANES / 2; width > 0; width /= 2) {
 #pragma unroll
     for (size_t l = 0; l < width; l++)
-      lanes.lane[l] = gn_combine(Op, lanes.lane[2 * l], lanes.lane[2 * l + 1]);
+      lanes.lane[l] = gn_combine(Combiner, lanes.lane[2 * l], lanes.lane[2 * l + 1]);
   }
   return lanes.lane[0];
 }
@@ -72,7 +72,7 @@ GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, co
   const Column x = load_column<true>(reduction.x[result], access, first);
   const Column y = load_column<gn_reduce_reads_y(Op)>(reduction.y[result], access, first);
 
-  Pack lanes = identity_pack<Op>();
+  Pack lanes = identity_pack<gn_combiner(Op)>();
 #pragma unroll
   for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
     const size_t at = first + r * row_length();
@@ -80,23 +80,23 @@ GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, co
     if constexpr (gn_reduce_has_output(Op))
       write_output<Op>(reduction.z, x.row[r], y.row[r], access, at);
   }
-  return join_lanes<Op>(lanes);
+  return join_lanes<gn_combiner(Op)>(lanes);
 }
 
 // Reduces the thread's share of one of `virtual_blocks`, reading the common vector once.
-template <typename P>
+template <GnReduceOp Op, typename P>
 GN_DEVICE P thread_reduce(const GnReduction& reduction, Results results, Extent extent,
                           unsigned virtual_block, unsigned virtual_blocks) {
   P partials = P::identity();
-  for_each_tile(
-      extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](auto access, size_t first) {
-        const Column common =
-            load_column<gn_reduce_reads_common(P::kOp)>(reduction.common, access, first);
-        partials.join(P::from([&](unsigned j) {
-          if (j > 0 && j >= results.count) return gn_identity(P::kOp);
-          return reduce_column<P::kOp>(reduction, results.first + j, common, access, first);
-        }));
-      });
+  for_each_tile(extent, GN_TILE_ROWS, virtual_block, virtual_blocks,
+                [&](auto access, size_t first) {
+                  const Column common =
+                      load_column<gn_reduce_reads_common(Op)>(reduction.common, access, first);
+                  partials.join(P::from([&](unsigned j) {
+                    if (j > 0 && j >= results.count) return gn_identity(P::kCombiner);
+                    return reduce_column<Op>(reduction, results.first + j, common, access, first);
+                  }));
+                });
   return partials;
 }
 

@@ -14,7 +14,7 @@ GN_DEVICE void for_each_entry(size_t count, unsigned block, unsigned blocks, Wor
 
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS)
     scatter_test_kernel(const GnScatter s, const ReducePlan plan) {
-  using P = Partials<GN_MAX_ABS, 1>;
+  using P = Partials<GN_MAXIMUM, 1>;
   grid_reduce<P>(plan, {0, 1}, [&](unsigned virtual_block) {
     unsigned strays = 0;
     for_each_entry(s.count, virtual_block, plan.virtual_blocks,

@@ -1,0 +1,25 @@
+// Turns the total of a reduction into the result that the caller gets.
+#pragma once
+
+#include "nvector/cuda/ir/record.h"
+
+// How a total was formed, and from how many elements.
+typedef struct {
+  GnomonReduction kind;
+  bool binned;
+  size_t length;
+} GnScope;
+
+// At length 0 the total is not read.
+static inline GnReal gn_finish(GnScope scope, const GnTotal* total) {
+  const GnKindTraits kind = gn_kind_traits(scope.kind);
+  GnReal value = gn_combiner_traits(gn_combiner(kind.op)).empty_result;
+  if (scope.length > 0) value = scope.binned ? gn_round_bins(&total->bins) : total->value;
+  switch (kind.finish) {
+  case GN_TOTAL_ITSELF: return value;
+  case GN_ROOT: return GN_MATH(sqrt)(value);
+  case GN_ROOT_OF_MEAN: return scope.length > 0 ? GN_MATH(sqrt)(value / (GnReal)scope.length) : 0;
+  case GN_TRUE_IF_ZERO: return value == 0 ? 1 : 0;
+  }
+  __builtin_unreachable();
+}

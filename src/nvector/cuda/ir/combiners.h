@@ -1,0 +1,59 @@
+// The ways to join two partial results of a reduction. Everything after a reduction's first stage
+// depends on its combiner alone, so reductions with the same combiner share that code.
+#pragma once
+
+#include "nvector/cuda/ir/table.h"
+
+// Unlike fmin and fmax, these keep a NaN from either side.
+GN_INLINE GnReal gn_right_if(bool right_wins, GnReal left, GnReal right) {
+  const GnReal winner = right_wins ? right : left;
+  return right != right ? right : winner;
+}
+GN_INLINE GnReal gn_larger(GnReal left, GnReal right) {
+  return gn_right_if(right > left, left, right);
+}
+GN_INLINE GnReal gn_smaller(GnReal left, GnReal right) {
+  return gn_right_if(right < left, left, right);
+}
+
+// X(combiner, identity, result for a vector of length 0, formula of left and right)
+//
+// GN_MAXIMUM is for values that are not negative. GN_CAPPED_MINIMUM never exceeds SUN_BIG_REAL,
+// which SUNDIALS specifies for N_VMinQuotient.
+// clang-format off
+#define GN_FOR_EACH_COMBINER(X)                                                 \
+  X(GN_SUM,            0,                0,            left + right)            \
+  X(GN_MAXIMUM,        0,                0,            gn_larger(left, right))  \
+  X(GN_MINIMUM,        (GnReal)INFINITY, SUN_BIG_REAL, gn_smaller(left, right)) \
+  X(GN_CAPPED_MINIMUM, SUN_BIG_REAL,     SUN_BIG_REAL, gn_smaller(left, right))
+// clang-format on
+
+typedef enum { GN_FOR_EACH_COMBINER(GN_ENUMERATOR) } GnCombiner;
+
+typedef struct {
+  GnReal identity;
+  GnReal empty_result;
+} GnCombinerTraits;
+
+GN_INLINE GnCombinerTraits gn_combiner_traits(GnCombiner combiner) {
+  switch (combiner) {
+#define GN_CASE(name, identity, empty_result, formula) \
+  GN_TRAITS_CASE(name, GnCombinerTraits, identity, empty_result)
+    GN_FOR_EACH_COMBINER(GN_CASE)
+#undef GN_CASE
+  }
+  __builtin_unreachable();
+}
+
+// Where every accumulator starts.
+GN_INLINE GnReal gn_identity(GnCombiner combiner) { return gn_combiner_traits(combiner).identity; }
+
+GN_INLINE GnReal gn_combine(GnCombiner combiner, GnReal left, GnReal right) {
+  switch (combiner) {
+#define GN_CASE(name, identity, empty_result, formula) \
+  case name: return formula;
+    GN_FOR_EACH_COMBINER(GN_CASE)  // NOLINT(bugprone-branch-clone): rows may share a formula
+#undef GN_CASE
+  }
+  __builtin_unreachable();
+}
