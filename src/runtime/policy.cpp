@@ -22,8 +22,7 @@ GnStatus cloned(const SUNCudaExecPolicy* copy) {
   return gn_failure(SUN_ERR_USER_FCN_FAIL, "an execution policy's clone() returned NULL");
 }
 
-template <typename Policy>
-cudaStream_t stream_of(const Policy& policy) {
+cudaStream_t stream_of(const SUNCudaExecPolicy& policy) {
   const cudaStream_t* const stream = policy.stream();
   return stream != nullptr ? *stream : nullptr;
 }
@@ -43,27 +42,7 @@ GnomonBlockAlgorithm block_algorithm_of(const SUNCudaExecPolicy& policy) {
   return static_cast<const gnomon::ReductionPolicy&>(policy).blockAlgorithm();
 }
 
-// The default streaming policy, as a class whose virtual functions cannot have been overridden.
-// Most calls ask it several things, and this way each answer is inline.
-class Stock {
- public:
-  explicit Stock(const SUNCudaExecPolicy& policy)
-      : policy_(static_cast<const SUNCudaThreadDirectExecPolicy&>(policy)) {}
-  size_t blockSize() const { return policy_.SUNCudaThreadDirectExecPolicy::blockSize(); }
-  size_t gridSize(size_t n) const { return policy_.SUNCudaThreadDirectExecPolicy::gridSize(n); }
-  const cudaStream_t* stream() const { return policy_.SUNCudaThreadDirectExecPolicy::stream(); }
-  bool atomic() const { return policy_.SUNCudaThreadDirectExecPolicy::atomic(); }
-
- private:
-  const SUNCudaThreadDirectExecPolicy& policy_;
-};
-
-bool is_stock(const SUNCudaExecPolicy& policy) {
-  return vtable_of(policy) == vtable_of(SUNCudaThreadDirectExecPolicy(1));
-}
-
-template <typename Policy>
-GnStatus describe(const Policy& policy, size_t length, GnLaunch* launch) {
+GnStatus describe(const SUNCudaExecPolicy& policy, size_t length, GnLaunch* launch) {
   // First, since gridSize may divide by it.
   launch->threads = policy.blockSize();
   if (launch->threads < 1 || launch->threads > GN_MAX_THREADS)
@@ -72,19 +51,9 @@ GnStatus describe(const Policy& policy, size_t length, GnLaunch* launch) {
   if (launch->max_blocks < 1)
     return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "a policy's grid size must be at least 1");
   launch->stream = stream_of(policy);
+  launch->block_algorithm = block_algorithm_of(policy);
   launch->grid_algorithm = policy.atomic() ? GNOMON_GRID_ATOMIC : GNOMON_GRID_ORDERED;
   return gn_ok();
-}
-
-[[gnu::noinline]] GnStatus describe_any(const SUNCudaExecPolicy& policy, size_t length,
-                                        GnLaunch* launch) noexcept {
-  launch->block_algorithm = block_algorithm_of(policy);
-  return guarded([&] { return describe(policy, length, launch); });
-}
-
-[[gnu::noinline]] bool any_is_on(const SUNCudaExecPolicy* policy, cudaStream_t stream) noexcept {
-  cudaStream_t own = nullptr;
-  return !gn_failed(gn_policy_stream(policy, &own)) && own == stream;
 }
 
 }  // namespace
@@ -119,12 +88,6 @@ GnStatus gn_policy_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream)
   });
 }
 
-bool gn_policy_is_on(const SUNCudaExecPolicy* policy, cudaStream_t stream) {
-  return is_stock(*policy) ? stream_of(Stock(*policy)) == stream : any_is_on(policy, stream);
-}
-
 GnStatus gn_policy_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch) {
-  if (!is_stock(*policy)) return describe_any(*policy, length, launch);
-  launch->block_algorithm = GNOMON_BLOCK_SHUFFLE;
-  return describe(Stock(*policy), length, launch);
+  return guarded([&] { return describe(*policy, length, launch); });
 }

@@ -18,9 +18,6 @@ GnStatus gn_policy_copy_to_stream(const SUNCudaExecPolicy* policy, cudaStream_t 
 
 GnStatus gn_policy_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream);
 
-// False also if the policy throws.
-bool gn_policy_is_on(const SUNCudaExecPolicy* policy, cudaStream_t stream);
-
 // What the policy asks for `length` elements, at least 1. Fails if CUDA could not launch that.
 GnStatus gn_policy_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch);
 

@@ -1,14 +1,16 @@
 #include "nvector/cuda/context/queue.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "nvector/cuda/context/execute.h"
-#include "nvector/cuda/context/lock.h"
 #include "nvector/cuda/ir/traffic.h"
 
 struct GnQueue {
-  GnLock lock;
-  uintptr_t thread;  // that queued the steps
+  // Recursive, because a launch under the lock may call a memory helper, which may report an error
+  // to a handler, which may read a vector and so flush this queue.
+  pthread_mutex_t lock;
+  pthread_t thread;  // that queued the steps
   GnLaunch launch;
   size_t calls;         // that the program comes from
   size_t eager_passes;  // what those would have cost one by one
@@ -16,16 +18,31 @@ struct GnQueue {
   GnProgram program;
 };
 
+static bool init_recursive(pthread_mutex_t* mutex) {
+  pthread_mutexattr_t attributes;
+  if (pthread_mutexattr_init(&attributes) != 0) return false;
+  const bool made = pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE) == 0 &&
+                    pthread_mutex_init(mutex, &attributes) == 0;
+  (void)pthread_mutexattr_destroy(&attributes);
+  return made;
+}
+
 GnStatus gn_queue_create(GnFamily* family) {
   if (gn_queue_of(family)) return gn_ok();
   GnQueue* queue = calloc(1, sizeof *queue);
-  if (!queue) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the queue");
+  if (!queue || !init_recursive(&queue->lock)) {
+    free(queue);
+    return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the queue");
+  }
   GnQueue* none = NULL;
   if (!atomic_compare_exchange_strong(&family->queue, &none, queue)) gn_queue_destroy(queue);
   return gn_ok();
 }
 
-void gn_queue_destroy(GnQueue* queue) { free(queue); }
+void gn_queue_destroy(GnQueue* queue) {
+  if (queue) (void)pthread_mutex_destroy(&queue->lock);
+  free(queue);
+}
 
 static bool has_steps(const GnQueue* queue) {
   return queue->program.step_count > 0 && !queue->running;
@@ -61,7 +78,7 @@ static GnStatus flush(GnFamily* family, GnQueue* queue) {
 }
 
 static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
-  return has_steps(queue) && queue->thread == gn_holder(&queue->lock) &&
+  return has_steps(queue) && pthread_equal(queue->thread, pthread_self()) &&
          queue->program.length == length && queue->launch.stream == launch->stream;
 }
 
@@ -77,7 +94,7 @@ static size_t add_steps(GnQueue* queue, const GnRoute* route, const GnWork* work
 
 // Starts a program with these steps. Returns false, and leaves the queue empty, unless all fit.
 static bool start_program(GnQueue* queue, const GnRoute* route, const GnWork* work) {
-  queue->thread = gn_holder(&queue->lock);
+  queue->thread = pthread_self();
   queue->launch = route->launch;
   queue->program.length = work->length;
   atomic_store_explicit(&route->family->has_queued, true, memory_order_relaxed);
@@ -123,7 +140,7 @@ GnStatus gn_submit(const GnRoute* route, const GnWork* work, GnFuture* future) {
   GnQueue* queue = gn_queue_of(family);
   GnStatus status;
   bool submitted = true;
-  gn_lock(&queue->lock);
+  (void)pthread_mutex_lock(&queue->lock);
   if (!work->reduction) {
     status = defer_steps(queue, route, work);
   } else if (fuse_reduction(queue, route, work->reduction)) {
@@ -132,7 +149,7 @@ GnStatus gn_submit(const GnRoute* route, const GnWork* work, GnFuture* future) {
     status = flush(family, queue);
     submitted = false;
   }
-  gn_unlock(&queue->lock);
+  (void)pthread_mutex_unlock(&queue->lock);
   // A reduction on its own runs outside the lock, so that other threads need not wait for it.
   return submitted || gn_failed(status) ? status : gn_execute(family, work, &route->launch, future);
 }
@@ -140,13 +157,13 @@ GnStatus gn_submit(const GnRoute* route, const GnWork* work, GnFuture* future) {
 GnStatus gn_queue_flush(GnFamily* family) {
   GnQueue* queue = gn_queue_of(family);
   int previous = GN_ONLY_DEVICE;
-  gn_lock(&queue->lock);
+  (void)pthread_mutex_lock(&queue->lock);
   GnStatus status = has_steps(queue) ? gn_enter_device(family->device, &previous) : gn_ok();
   if (gn_failed(status))
     gn_family_mark(family, status.code);
   else
     status = flush(family, queue);
-  gn_unlock(&queue->lock);
+  (void)pthread_mutex_unlock(&queue->lock);
   gn_leave_device(previous);
   return status;
 }
