@@ -9,7 +9,7 @@ static Real random_value(size_t seed, size_t i) {
 }
 
 static N_Vector new_random(const Data* data, size_t seed) {
-  N_Vector v = N_VClone_Cuda(data->founder);
+  N_Vector v = N_VClone_Cuda(data->root);
   if (!v) die("cannot make a vector of length %zu", data->length);
   // On the CPU, asking for the host array would end deferral.
   Real* values = on_gpu ? N_VGetArrayPointer(v) : array_of(v);
@@ -24,10 +24,10 @@ static size_t lacking(size_t wanted, size_t held) { return wanted > held ? wante
 bool grow_data(Data* data, size_t inputs, size_t outputs) {
   const size_t more = lacking(inputs, data->inputs) + lacking(outputs, data->outputs);
   if (!has_room_for((double)(more * data->length * sizeof(Real)))) return false;
-  if (!data->founder) {
-    data->founder = N_VNewEmpty_Cuda(sunctx);
-    if (!data->founder) die("cannot make a vector");
-    ((N_VectorContent_Cuda)data->founder->content)->length = (sunindextype)data->length;
+  if (!data->root) {
+    data->root = N_VNewEmpty_Cuda(sunctx);
+    if (!data->root) die("cannot make a vector");
+    ((N_VectorContent_Cuda)data->root->content)->length = (sunindextype)data->length;
   }
   for (; data->inputs < inputs; data->inputs++)
     data->operands.x[data->inputs] = new_random(data, data->inputs);
@@ -38,7 +38,7 @@ bool grow_data(Data* data, size_t inputs, size_t outputs) {
 
 void free_data(Data* data) {
   free_operands(&data->operands);
-  N_VDestroy_Cuda(data->founder);
+  N_VDestroy_Cuda(data->root);
   *data = (Data){.length = data->length, .first = data->first};
 }
 

@@ -6,8 +6,8 @@
 
 typedef struct {
   size_t length;
-  size_t first;      // where they begin in the random sequence
-  N_Vector founder;  // without arrays: the others are clones, which Gnomon may defer
+  size_t first;   // where they begin in the random sequence
+  N_Vector root;  // without arrays: the others are clones, which Gnomon may defer
   size_t inputs, outputs;
   Operands operands;
 } Data;

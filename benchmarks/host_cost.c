@@ -61,11 +61,11 @@ static const struct {
 enum { MODES = sizeof modes / sizeof *modes };
 
 static N_Vector* new_clones(size_t length, bool deferred) {
-  N_Vector founder = N_VNew_Cuda((sunindextype)length, sunctx);
-  MUST(Gnomon_SetDeferred(founder, deferred));
-  N_Vector* clones = N_VCloneVectorArray(VECTORS, founder);
+  N_Vector root = N_VNew_Cuda((sunindextype)length, sunctx);
+  MUST(Gnomon_SetDeferred(root, deferred));
+  N_Vector* clones = N_VCloneVectorArray(VECTORS, root);
   if (!clones) die("cannot clone");
-  N_VDestroy(founder);
+  N_VDestroy(root);
   return clones;
 }
 

@@ -143,7 +143,7 @@ static void time_row(const Field* field, const Case* c, Data* data) {
       die("Gnomon's result is wrong");
   }
   race(trials, count, field->options.pace);
-  MUST(Gnomon_GetFailure(data->founder));
+  MUST(Gnomon_GetFailure(data->root));
   add_row(data->length, bytes * (double)(c->inputs + c->outputs), trials, count);
   for (size_t t = 0; t < count; t++)
     if (entries[t].contender && entries[t].contender->maker != &gnomon)

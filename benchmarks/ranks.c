@@ -42,7 +42,7 @@ typedef struct {
   Operands operands;
 } Entry;
 
-static N_Vector spread(N_Vector local, Way way) {
+static N_Vector distribute(N_Vector local, Way way) {
   N_Vector v = way < PLUS_X ? Gnomon_NewMPIVector(MPI_COMM_WORLD, local, sunctx) : NULL;
 #ifdef HAVE_MPI_PLUS_X
   if (way >= PLUS_X) v = N_VMake_MPIPlusX(MPI_COMM_WORLD, local, sunctx);
@@ -86,7 +86,8 @@ static void time_row(const Case* c, Data* data, size_t whole_length, Pace pace, 
   for (Way way = 0; (int)way < CONTENDERS; way++) {
     Entry* entry = &entries[way];
     *entry = (Entry){.c = c, .way = way, .data = data};
-    for (size_t k = 0; k < c->inputs; k++) entry->operands.x[k] = spread(data->operands.x[k], way);
+    for (size_t k = 0; k < c->inputs; k++)
+      entry->operands.x[k] = distribute(data->operands.x[k], way);
     trials[way] =
         (Trial){.contender = names[way], .bytes = bytes, .sample = sample, .state = entry};
     collectives = 0;

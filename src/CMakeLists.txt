@@ -3,33 +3,32 @@ set(sources
   common/report.c
   nvector/cuda/arrays.c
   nvector/cuda/call.c
+  nvector/cuda/context/context.c
   nvector/cuda/context/execute.c
-  nvector/cuda/context/family.c
   nvector/cuda/context/queue.c
   nvector/cuda/deferral.c
   nvector/cuda/device/backend.c
+  nvector/cuda/device/future.c
   nvector/cuda/device/kernels/chain.cu
+  nvector/cuda/device/kernels/fused_program.cu
   nvector/cuda/device/kernels/map.cu
-  nvector/cuda/device/kernels/program.cu
   nvector/cuda/device/kernels/reduce.cu
   nvector/cuda/device/kernels/scatter.cu
-  nvector/cuda/device/pending.c
   nvector/cuda/device/run.c
   nvector/cuda/device/scatter.c
   nvector/cuda/device/workspace.c
   nvector/cuda/element_wise.c
-  nvector/cuda/failure.c
   nvector/cuda/fused.c
   nvector/cuda/host/backend.c
-  nvector/cuda/host/executor.c
   nvector/cuda/host/loops_avx2.c
   nvector/cuda/host/loops_avx512.c
   nvector/cuda/host/loops_baseline.c
+  nvector/cuda/host/parallel_loop.c
+  nvector/cuda/host/run.c
   nvector/cuda/host/scatter.c
-  nvector/cuda/host/sweep.c
   nvector/cuda/host/tile.c
   nvector/cuda/ir/bins.c
-  nvector/cuda/ir/program.c
+  nvector/cuda/ir/fused_program.c
   nvector/cuda/life_cycle.c
   nvector/cuda/map_call.c
   nvector/cuda/op_table.c
@@ -39,6 +38,7 @@ set(sources
   nvector/cuda/reductions.c
   nvector/cuda/requests.c
   nvector/cuda/scatter.c
+  nvector/cuda/sticky_error.c
   nvector/cuda/sums.c
   nvector/cuda/transfer.c
   nvector/cuda/vector.c

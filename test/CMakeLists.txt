@@ -9,7 +9,7 @@ set(suites_cuda call_pair.c every_kernel.c same_bits.c streams.c)
 set(suites_emulator
   backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
-set(suites_host host_executor.c)
+set(suites_host host_backend.c)
 if(SUNDIALS_VERSION VERSION_GREATER_EQUAL 7)
   list(APPEND suites_host direct_solvers.c)
 endif()

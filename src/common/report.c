@@ -48,7 +48,7 @@ void gn_clear_last_error(SUNContext sunctx) {
 #endif
 }
 
-bool gn_check_context(SUNContext sunctx, const char* function) {
+bool gn_check_sunctx(SUNContext sunctx, const char* function) {
   if (!sunctx) {
     gn_report(NULL, function, SUN_ERR_ARG_CORRUPT, "the SUNContext is NULL");
     return false;

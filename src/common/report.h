@@ -42,6 +42,6 @@ static inline SUNErrCode gn_check_request(SUNContext sunctx, const char* functio
 }
 
 // Whether a constructor can use this context; reports why not.
-bool gn_check_context(SUNContext sunctx, const char* function);
+bool gn_check_sunctx(SUNContext sunctx, const char* function);
 
 GN_END_C

@@ -54,7 +54,7 @@ enum {
 
   // Arrays this long come from beyond the core's caches. The hardware does not fetch ahead on one
   // while the steps are busy with others, so a sweep of several steps does.
-  GN_HOST_STREAMING_BYTES = 1048576,
+  GN_HOST_PREFETCH_BYTES = 1048576,
 
   // So does a lone reduction, once all its sweep's arrays together outgrow a last-level cache.
   // Below
@@ -63,7 +63,7 @@ enum {
 
   // With arrays this large together, little of a lone step's output would be left in any cache for
   // the next operation, so it is stored past them.
-  GN_HOST_PAST_CACHE_BYTES = 60000000,
+  GN_HOST_NONTEMPORAL_BYTES = 60000000,
 
   // How much of each array such a sweep takes at a time: short enough to keep memory busy. It must
   // divide a row of 4096 bytes.
@@ -71,5 +71,5 @@ enum {
 
   // A sweep backwards still goes forwards over this many tiles at a stretch: long enough for the
   // hardware to fetch ahead, and short enough to find its first stretch in the last-level cache.
-  GN_HOST_STRETCH_TILES = 64,
+  GN_HOST_CHUNK_TILES = 64,
 };

@@ -78,7 +78,7 @@ GN_DEVICE void store_16_bytes(void* target, const T& value) {
 
 // Keeps memory accesses on their side of it. Left to itself, ptxas may save registers by issuing
 // loads only after the use of earlier ones. The threads named are together already, so none waits.
-GN_DEVICE void hold_order() {
+GN_DEVICE void scheduling_barrier() {
 #ifdef __CUDA_ARCH__
   __syncwarp(__activemask());
 #endif

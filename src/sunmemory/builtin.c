@@ -36,7 +36,7 @@ static SUNErrCode check_arguments(SUNMemoryHelper helper, const char* function, 
 // ---- Life cycle
 
 static SUNMemoryHelper new_helper(const char* function, SUNContext sunctx) {
-  if (!gn_check_context(sunctx, function)) return NULL;
+  if (!gn_check_sunctx(sunctx, function)) return NULL;
   Content* content = calloc(1, sizeof *content);
   SUNMemoryHelper helper = content ? gn_helper_new_empty(sunctx) : NULL;
   if (!helper) {
@@ -71,7 +71,7 @@ static GnSource* source_of(SUNMemoryHelper helper) {
 SUNMemoryHelper SUNMemoryHelper_Cuda(SUNContext sunctx) { return new_helper(__func__, sunctx); }
 
 SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext sunctx) {
-  const GnomonBackend backend = gn_check_context(sunctx, __func__)
+  const GnomonBackend backend = gn_check_sunctx(sunctx, __func__)
                                     ? gn_choose_backend(sunctx, __func__, NULL)
                                     : GNOMON_BACKEND_UNSET;
   SUNMemoryHelper helper = backend == GNOMON_BACKEND_UNSET ? NULL : new_helper(__func__, sunctx);

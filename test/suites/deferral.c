@@ -64,7 +64,7 @@ typedef enum {
   DESTROY_ONE,
   OPT_OUT,
   ASK_FOR_FAILURE,
-  ANOTHER_FAMILY,
+  ANOTHER_CONTEXT,
   ANOTHER_THREAD,
   ENDINGS
 } Ending;
@@ -77,7 +77,7 @@ static void* scale_in_place(void* v) {
 // `*other` is a clone that the run does not involve.
 static void end_by(Ending ending, N_Vector* other) {
   N_Vector v = *other;
-  N_Vector stranger = new_ramp(N, 1, 0);
+  N_Vector unrelated = new_ramp(N, 1, 0);
   FILE* file = tmpfile();
   Real buffer[N];
   pthread_t thread;
@@ -103,14 +103,14 @@ static void end_by(Ending ending, N_Vector* other) {
     break;
   case OPT_OUT: CHECK_OK(Gnomon_SetDeferred(v, SUNFALSE)); break;
   case ASK_FOR_FAILURE: CHECK_OK(Gnomon_GetFailure(v)); break;
-  case ANOTHER_FAMILY: N_VProd(stranger, v, stranger); break;
+  case ANOTHER_CONTEXT: N_VProd(unrelated, v, unrelated); break;
   case ANOTHER_THREAD:
     CHECK(pthread_create(&thread, NULL, scale_in_place, v) == 0 && pthread_join(thread, NULL) == 0);
     break;
   case ENDINGS: FAIL("not an ending");
   }
   CHECK_OK(fclose(file));
-  DESTROY(stranger);
+  DESTROY(unrelated);
 }
 
 // Looks without asking the vector, as a caller who has kept the pointer does.
@@ -136,12 +136,12 @@ TEST(each_of_these_ends_a_run_and_nothing_runs_before) {
 }
 
 TEST(an_operation_on_memory_that_the_caller_knows_ends_the_run_that_it_joins) {
-  Real* given = new_array(N);
+  Real* user_array = new_array(N);
   N_Vector constructed = new_ramp(N, 0, 0);
   CHECK_OK(Gnomon_SetDeferred(constructed, SUNTRUE));
   N_Vector clone = N_VClone(constructed);
   N_Vector view = N_VCloneEmpty(constructed);
-  N_VSetDeviceArrayPointer_Cuda(given, view);
+  N_VSetDeviceArrayPointer_Cuda(user_array, view);
   const Real* array = N_VGetDeviceArrayPointer(constructed);
 
   N_VConst(2, clone);
@@ -149,7 +149,7 @@ TEST(an_operation_on_memory_that_the_caller_knows_ends_the_run_that_it_joins) {
   CHECK(launches(clone) == 1 && last_in(clone, array) == 6);
   N_VConst(3, clone);
   N_VScale(3, clone, view);
-  CHECK(launches(clone) == 2 && last_in(clone, given) == 9);
+  CHECK(launches(clone) == 2 && last_in(clone, user_array) == 9);
   N_VScale(2, view, clone);  // the caller may now overwrite their array
   CHECK(launches(clone) == 3);
 
@@ -159,7 +159,7 @@ TEST(an_operation_on_memory_that_the_caller_knows_ends_the_run_that_it_joins) {
   N_VConst(1, managed_clone);
   CHECK(launches(managed) == 1);
   DESTROY(constructed, clone, view, managed, managed_clone);
-  free_array(given);
+  free_array(user_array);
 }
 
 TEST(arrays_that_overlap_in_part_do_not_share_a_run) {

@@ -10,9 +10,9 @@ enum { N = 12 };
 static void check_solves_with(SUNMatrix matrix,
                               SUNLinearSolver (*new_solver)(N_Vector, SUNMatrix, SUNContext)) {
   // A deferred clone is the hardest case: these solvers keep pointers across vector operations.
-  N_Vector founder = N_VNew_Cuda(N, sunctx);
-  CHECK_OK(Gnomon_SetDeferred(founder, SUNTRUE));
-  N_Vector y = N_VClone(founder);
+  N_Vector root = N_VNew_Cuda(N, sunctx);
+  CHECK_OK(Gnomon_SetDeferred(root, SUNTRUE));
+  N_Vector y = N_VClone(root);
   N_Vector minus_k = N_VClone(y);
   start_decay(y, minus_k);
   SUNLinearSolver direct = new_solver(y, matrix, sunctx);
@@ -28,7 +28,7 @@ static void check_solves_with(SUNMatrix matrix,
   CVodeFree(&cvode);
   CHECK_OK(SUNLinSolFree(direct));
   SUNMatDestroy(matrix);
-  DESTROY(founder, y, minus_k);
+  DESTROY(root, y, minus_k);
 }
 
 TEST(the_dense_solver_works) { check_solves_with(SUNDenseMatrix(N, N, sunctx), SUNLinSol_Dense); }

@@ -21,9 +21,9 @@ static N_Vector new_vector(Setting setting) {
   N_Vector v = NULL;
   if (setting == POOLED) {
     SUNMemoryHelper helper = Gnomon_NewPoolHelper(0, sunctx);
-    N_Vector founder = helper ? N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx) : NULL;
-    v = founder ? N_VClone_Cuda(founder) : NULL;
-    N_VDestroy(founder);
+    N_Vector root = helper ? N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx) : NULL;
+    v = root ? N_VClone_Cuda(root) : NULL;
+    N_VDestroy(root);
     CHECK_OK(SUNMemoryHelper_Destroy_Cuda(helper));
   } else {
     v = (setting == MANAGED_MEMORY ? N_VNewManaged_Cuda : N_VNew_Cuda)(N, sunctx);

@@ -46,16 +46,16 @@ TEST(copies_and_packs_of_a_marked_vector_report_again) {
 }
 
 TEST(the_mark_follows_the_data_into_other_families) {
-  N_Vector marked = new_ramp(9, 1, 0);
+  N_Vector failed = new_ramp(9, 1, 0);
   N_Vector input = new_ramp(9, 1, 0);
   N_Vector output = new_ramp(9, 1, 0);
   fail_next(EMULATED_LAUNCH);
-  N_VConst(2, marked);
-  N_VProd(input, marked, output);
-  CHECK(isnan(N_VDotProd(input, marked)));
+  N_VConst(2, failed);
+  N_VProd(input, failed, output);
+  CHECK(isnan(N_VDotProd(input, failed)));
   CHECK(Gnomon_GetFailure(output) != SUN_SUCCESS && Gnomon_GetFailure(input) == SUN_SUCCESS);
   CHECK_REPORT("N_VConst_Cuda");
-  DESTROY(marked, input, output);
+  DESTROY(failed, input, output);
 }
 
 TEST(a_fault_ends_the_wait_and_cannot_be_cleared) {

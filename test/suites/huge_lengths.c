@@ -49,7 +49,7 @@ TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
   CHECK(ends_with(arrays[0], 13, 21));
 
   const GnStep step = {.op = GN_ADD_CONST, .a = 1, .x = arrays[0], .z = arrays[1]};
-  GnProgram program = {.length = length};
+  GnFusedProgram program = {.length = length};
   CHECK(gn_program_add_steps(&program, &(GnWork){length, 1, .steps = &step}, false) == 1);
   const GnWork work = gn_program_work(&program);
   CHECK_OK(gn_launch_program(&work, &default_launch));
@@ -74,9 +74,9 @@ TEST(reductions_reach_the_end_on_both_executors) {
     run_only(block, 1);
     CHECK(partials[block] == expected);
 
-    GnReal lane = 0;
-    gn_host_loops()->accumulate(&reduction, 0, length - 1 - back * TILE, 1, true, &lane);
-    CHECK(lane == expected);
+    GnReal item = 0;
+    gn_host_loops()->accumulate(&reduction, 0, length - 1 - back * TILE, 1, true, &item);
+    CHECK(item == expected);
   }
   free_sparse(array);
 }

@@ -47,13 +47,13 @@ int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype da
 typedef struct {
   int rank;
   size_t first, length;
-  N_Vector local, founder;
+  N_Vector local, root;
   N_Vector v[VECTORS];  // clones
   Pool* whole;
-} Spread;
+} Distributed;
 
 // False on a rank that the partition leaves out.
-static bool spread(Spread* s, const Partition* partition, GnomonSums sums, bool deferred) {
+static bool distribute(Distributed* s, const Partition* partition, GnomonSums sums, bool deferred) {
   MPI_Comm communicator = MPI_COMM_NULL;
   s->rank = start_mpi();
   s->whole = new_host_pool(VECTORS, N);
@@ -70,24 +70,24 @@ static bool spread(Spread* s, const Partition* partition, GnomonSums sums, bool 
   // Small blocks are quick to emulate.
   set_policy(s->local, &(Policy){.stream_block = 32, .reduce_block = 32}, NULL);
   CHECK(Gnomon_SetSums(s->local, sums) == 0 && Gnomon_SetDeferred(s->local, deferred) == 0);
-  s->founder = Gnomon_NewMPIVector(communicator, s->local, sunctx);
-  CHECK(s->founder && MPI_Comm_free(&communicator) == MPI_SUCCESS);
+  s->root = Gnomon_NewMPIVector(communicator, s->local, sunctx);
+  CHECK(s->root && MPI_Comm_free(&communicator) == MPI_SUCCESS);
   for (size_t k = 0; k < VECTORS; k++) {
-    s->v[k] = N_VClone(s->founder);
+    s->v[k] = N_VClone(s->root);
     CHECK_OK(Gnomon_SetSums(s->whole->vectors[k], sums));
     CHECK_OK(N_VBufUnpack(s->v[k], N_VGetArrayPointer(s->whole->vectors[k]) + s->first));
   }
   return true;
 }
 
-static void gather(Spread* s) {
-  N_VDestroy(s->founder);
+static void destroy_distributed(Distributed* s) {
+  N_VDestroy(s->root);
   for (size_t k = 0; k < VECTORS; k++) N_VDestroy(s->v[k]);
   DESTROY(s->local);
   free_pool(s->whole);
 }
 
-static void check_piece(const Spread* s, N_Vector v, const Real* whole) {
+static void check_local(const Distributed* s, N_Vector v, const Real* whole) {
   Real values[N];
   CHECK_OK(N_VBufPack(v, values));
   for (size_t i = 0; i < s->length; i++) CHECK(same_bits(values[i], whole[s->first + i]));
@@ -95,8 +95,8 @@ static void check_piece(const Spread* s, N_Vector v, const Real* whole) {
 
 static void check_operation(Operation operation, size_t count, GnomonSums sums) {
   describe_case("%s of %zu, sums %d", name_of(operation), count, (int)sums);
-  Spread s;
-  CHECK(spread(&s, partitions, sums, count == 3));
+  Distributed s;
+  CHECK(distribute(&s, partitions, sums, count == 3));
   const Call call = plan_call(operation, count, 2, AT_RANDOM);
   const bool is_local = operation == WSQR_SUM || operation == WSQR_SUM_MASK;
   const int before = collectives;
@@ -112,8 +112,8 @@ static void check_operation(Operation operation, size_t count, GnomonSums sums) 
   for (size_t j = 0; j < call.results && sums == GNOMON_SUMS_BINNED && !is_local; j++)
     CHECK(tested[j] == expected[j]);
   for (size_t k = 0; k < VECTORS; k++)
-    check_piece(&s, s.v[k], N_VGetArrayPointer(s.whole->vectors[k]));
-  gather(&s);
+    check_local(&s, s.v[k], N_VGetArrayPointer(s.whole->vectors[k]));
+  destroy_distributed(&s);
 }
 
 TEST(every_operation_is_right_and_every_reduction_one_collective) {
@@ -124,21 +124,21 @@ TEST(every_operation_is_right_and_every_reduction_one_collective) {
 }
 
 TEST(it_knows_its_lengths_its_pieces_and_its_costs) {
-  Spread s;
+  Distributed s;
   const int before = collectives;
-  CHECK(spread(&s, partitions, GNOMON_SUMS_ORDERED, false));
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
   CHECK(N_VGetLength(s.v[0]) == N &&
         s.v[0]->ops->nvgetlocallength(s.v[0]) == (sunindextype)s.length);
-  CHECK(Gnomon_GetLocalVector(s.founder) == s.local);
-  CHECK(N_VGetDeviceArrayPointer(s.founder) == N_VGetDeviceArrayPointer(s.local));
-  N_Vector empty = N_VCloneEmpty(s.founder);
+  CHECK(Gnomon_GetLocalVector(s.root) == s.local);
+  CHECK(N_VGetDeviceArrayPointer(s.root) == N_VGetDeviceArrayPointer(s.local));
+  N_Vector empty = N_VCloneEmpty(s.root);
   CHECK(empty && N_VGetLength(empty) == N && !N_VGetArrayPointer(empty));
   uint64_t counted = 0;
   double seconds = 0;
   CHECK(N_VMaxNorm(s.v[0]) > 0 && Gnomon_GetMPICost(empty, &counted, &seconds) == SUN_SUCCESS);
   CHECK(counted == (uint64_t)(collectives - before) && seconds > 0);
   N_VDestroy(empty);
-  gather(&s);
+  destroy_distributed(&s);
 }
 
 // ---- Solves
@@ -195,15 +195,15 @@ static void check_solver(void (*solve)(N_Vector, N_Vector), size_t count, Real* 
 
   for (size_t p = 0; p < count; p++) {
     describe_case("partition %zu", p);
-    Spread s;
+    Distributed s;
     const bool deferred = p % 2 == 0;
-    if (!spread(&s, &partitions[p], GNOMON_SUMS_BINNED, deferred)) continue;
+    if (!distribute(&s, &partitions[p], GNOMON_SUMS_BINNED, deferred)) continue;
     start(s.v[0], s.v[1], s.first);
     solve(s.v[0], s.v[1]);
-    check_piece(&s, s.v[0], reference);
+    check_local(&s, s.v[0], reference);
     CHECK((counter_of(s.local, GNOMON_COUNTER_BYTES_SAVED) > 0) == (deferred && s.length > 0));
     CHECK_OK(Gnomon_GetMPIFailure(s.v[0]));
-    gather(&s);
+    destroy_distributed(&s);
   }
 }
 
@@ -227,8 +227,8 @@ TEST(so_have_the_other_solvers) {
 }
 
 TEST(a_single_buffer_is_one_collective_and_keeps_its_bins) {
-  Spread s;
-  CHECK(spread(&s, partitions, GNOMON_SUMS_BINNED, false));
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, false));
   Real buffer[7];
   Real expected[6];
   const int before = collectives;
@@ -240,14 +240,14 @@ TEST(a_single_buffer_is_one_collective_and_keeps_its_bins) {
   CHECK(N_VDotProdMultiAllReduce(7, s.v[0], buffer) == 0 && collectives == before + 1);
   CHECK(buffer[0] == 6 && buffer[6] == 6);
   for (size_t j = 1; j < 6; j++) CHECK(buffer[j] == expected[j]);
-  gather(&s);
+  destroy_distributed(&s);
 }
 
 // ---- Requests
 
 TEST(ranks_may_end_their_requests_in_any_order_and_way) {
-  Spread s;
-  CHECK(spread(&s, partitions, GNOMON_SUMS_BINNED, true));
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, true));
   GnomonMPIRequest requests[KINDS];
   Real expected[KINDS];
   for (GnomonReduction kind = 0; (int)kind < KINDS; kind++) {
@@ -261,7 +261,7 @@ TEST(ranks_may_end_their_requests_in_any_order_and_way) {
   CHECK_OK(Gnomon_BeginMPIReductions(GNOMON_L1_NORM, 2, s.v + 3, NULL, NULL, &many));
   const Real last_norm = N_VL1Norm(s.whole->vectors[4]);
   const int rank = s.rank;
-  gather(&s);
+  destroy_distributed(&s);
 
   for (int turn = 0; turn < KINDS; turn++) {
     const int kind = rank % 2 == 0 ? turn : KINDS - 1 - turn;
@@ -278,8 +278,8 @@ TEST(ranks_may_end_their_requests_in_any_order_and_way) {
 
 // The other ranks begin only once the first has, so a begin or a test that waited would hang.
 TEST(a_request_lets_its_rank_work_on) {
-  Spread s;
-  CHECK(spread(&s, partitions, GNOMON_SUMS_BINNED, false));
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, false));
   const int before = collectives;
   GnomonMPIRequest request = NULL;
   if (s.rank > 0) CHECK_OK(MPI_Barrier(MPI_COMM_WORLD));
@@ -292,12 +292,12 @@ TEST(a_request_lets_its_rank_work_on) {
   }
   Real norm = 0;
   CHECK(Gnomon_WaitMPIRequest(&request, &norm) == 0 && norm == N_VL1Norm(s.whole->vectors[0]));
-  gather(&s);
+  destroy_distributed(&s);
 }
 
 // ---- Failures
 
-static void check_all_fail_until_cleared(Spread* s) {
+static void check_all_fail_until_cleared(Distributed* s) {
   Real dots[2] = {0};
   CHECK(isnan(N_VL1Norm(s->v[0])));
   CHECK_REPORT("N_VL1Norm: the values cannot be trusted");
@@ -310,8 +310,8 @@ static void check_all_fail_until_cleared(Spread* s) {
 }
 
 TEST(a_mistake_on_one_rank_reaches_all) {
-  Spread s;
-  CHECK(spread(&s, partitions, GNOMON_SUMS_ORDERED, false));
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
   CHECK(isnan(N_VDotProd(s.rank == 1 ? s.local : s.v[1], s.v[0])));
   CHECK_REPORT(s.rank == 1 ? "N_VDotProd: the first input is not an MPI vector"
                            : "failed on at least one rank");
@@ -325,7 +325,7 @@ TEST(a_mistake_on_one_rank_reaches_all) {
   CHECK(isnan(N_VL1Norm(s.v[3])));
   CHECK_REPORT("the ranks differ");
   check_all_fail_until_cleared(&s);
-  gather(&s);
+  destroy_distributed(&s);
 }
 
 TEST(a_vector_is_made_on_all_ranks_or_on_none) {
@@ -339,15 +339,15 @@ TEST(a_vector_is_made_on_all_ranks_or_on_none) {
 }
 
 #ifdef GNOMON_EMULATED
-static void fail_soon(const Spread* s, EmulatedKind kind, size_t delay) {
+static void fail_soon(const Distributed* s, EmulatedKind kind, size_t delay) {
   if (s->rank == 1) emulator_state()->fail_at[kind] = emulator_state()->count[kind] + delay;
 }
 
 TEST(a_failed_launch_on_one_rank_fails_the_solve_on_all) {
   for (size_t delay = 1; delay < 90; delay += 8) {
     describe_case("launch %zu", delay);
-    Spread s;
-    CHECK(spread(&s, partitions, GNOMON_SUMS_ORDERED, delay % 16 == 1));
+    Distributed s;
+    CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, delay % 16 == 1));
     start(s.v[0], s.v[1], s.first);
     fail_soon(&s, EMULATED_LAUNCH, delay);
     SUNLinearSolver gmres = SUNLinSol_SPGMR(s.v[0], SUN_PREC_NONE, 0, sunctx);
@@ -357,13 +357,13 @@ TEST(a_failed_launch_on_one_rank_fails_the_solve_on_all) {
     CVodeFree(&cvode);
     CHECK(SUNLinSolFree(gmres) == 0 && take_reports());
     check_all_fail_until_cleared(&s);
-    gather(&s);
+    destroy_distributed(&s);
   }
 }
 
 TEST(so_does_a_device_fault_or_a_lack_of_memory) {
-  Spread s;
-  CHECK(spread(&s, partitions, GNOMON_SUMS_ORDERED, false));
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
   fail_soon(&s, EMULATED_ALLOCATION, 1);
   CHECK(!s.v[0]->ops->nvclone(s.v[0]));  // before SUNDIALS 7.1, N_VClone crashes on NULL
   CHECK_REPORT("could not be made on 1 of the ranks");
@@ -379,6 +379,6 @@ TEST(so_does_a_device_fault_or_a_lack_of_memory) {
   CHECK(isnan(N_VMaxNorm(s.v[0])));
   CHECK_REPORT("failed on at least one rank");
   emulator_reset();
-  gather(&s);
+  destroy_distributed(&s);
 }
 #endif

@@ -82,12 +82,12 @@ static void call_at_random(Program* program) {
 static void emigrate(Program* program, size_t k) {
   N_Vector old = program->tested->vectors[k];
   if (program->tested->guarded[k]) return;
-  N_Vector founder = N_VNew_Cuda(N_VGetLength(old), sunctx);
-  CHECK_OK(Gnomon_SetDeferred(founder, Gnomon_IsDeferred(old)));
-  set_policy(founder, program->tested->policy, random_stream(program));
-  program->tested->vectors[k] = N_VClone(founder);
+  N_Vector root = N_VNew_Cuda(N_VGetLength(old), sunctx);
+  CHECK_OK(Gnomon_SetDeferred(root, Gnomon_IsDeferred(old)));
+  set_policy(root, program->tested->policy, random_stream(program));
+  program->tested->vectors[k] = N_VClone(root);
   N_VScale(1, old, program->tested->vectors[k]);
-  DESTROY(old, founder);
+  DESTROY(old, root);
 }
 
 static void act_at_random(Program* program) {

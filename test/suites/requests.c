@@ -182,14 +182,14 @@ TEST(mistakes_are_reported) {
 // ---- Partials
 
 static GnomonPartial partial_of(GnomonReduction kind, const Pool* whole, size_t first, size_t end) {
-  Pool* piece = new_pool(3, end - first, OWNED, &policies[0]);
-  set_sums(piece, Gnomon_GetSums(whole->vectors[0]));
+  Pool* local = new_pool(3, end - first, OWNED, &policies[0]);
+  set_sums(local, Gnomon_GetSums(whole->vectors[0]));
   for (size_t k = 0; k < 3; k++)
-    write_values(piece->vectors[k], N_VGetArrayPointer(whole->vectors[k]) + first);
-  GnomonRequest request = begin(kind, piece->vectors);
+    write_values(local->vectors[k], N_VGetArrayPointer(whole->vectors[k]) + first);
+  GnomonRequest request = begin(kind, local->vectors);
   GnomonPartial partial;
   CHECK_OK(Gnomon_WaitForPartials(&request, &partial));
-  free_pool(piece);
+  free_pool(local);
   return partial;
 }
 

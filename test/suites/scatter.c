@@ -102,18 +102,18 @@ TEST(an_index_out_of_range_is_named_and_nothing_is_added) {
     size_t position;
     sunindextype index;
     const char* report;
-  } strays[] = {{0, LENGTH, "index[0] is 10, but the vector's length is 10"},
-                {9001, -1, "index[9001] is -1"},
-                {COUNT - 1, INT32_MAX, "index[19999] is 2147483647"}};
+  } bad_indices[] = {{0, LENGTH, "index[0] is 10, but the vector's length is 10"},
+                     {9001, -1, "index[9001] is -1"},
+                     {COUNT - 1, INT32_MAX, "index[19999] is 2147483647"}};
   Pool* pool = new_pool(1, LENGTH, WRAPPED, &policies[0]);
   N_Vector z = fill_ramp(pool->vectors[0], 0, 1);
-  for (size_t s = 0; s < COUNT_OF(strays); s++) {
+  for (size_t s = 0; s < COUNT_OF(bad_indices); s++) {
     const Entries e = new_entries(COUNT, LENGTH, true);
-    e.index[strays[s].position] = strays[s].index;
+    e.index[bad_indices[s].position] = bad_indices[s].index;
     for (GnomonScatter strategy = GNOMON_SCATTER_ATOMIC; strategy <= GNOMON_SCATTER_COPIES;
          strategy++) {
       CHECK(scatter(e, z, strategy) == SUN_ERR_ARG_OUTOFRANGE);
-      CHECK_REPORT(strays[s].report);
+      CHECK_REPORT(bad_indices[s].report);
       CHECK(holds_ramp(z, 0, 1) && Gnomon_GetFailure(z) == SUN_SUCCESS);
     }
     free_entries(e);

@@ -210,10 +210,10 @@ TEST(every_writing_operation_can_be_captured) {
 }
 
 static N_Vector new_deferred_clone(cudaStream_t stream) {
-  N_Vector founder = new_on(stream, 0);
-  CHECK_OK(Gnomon_SetDeferred(founder, SUNTRUE));
-  N_Vector clone = fill_ramp(N_VClone(founder), 1, 0);
-  DESTROY(founder);
+  N_Vector root = new_on(stream, 0);
+  CHECK_OK(Gnomon_SetDeferred(root, SUNTRUE));
+  N_Vector clone = fill_ramp(N_VClone(root), 1, 0);
+  DESTROY(root);
   return clone;
 }
 

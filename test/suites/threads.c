@@ -62,16 +62,16 @@ static void* use_clones(void* ones) {
   return NULL;
 }
 
-static void share_a_family(sunbooleantype deferred) {
-  N_Vector founder = N_VNew_Cuda(N, sunctx);
-  CHECK_OK(Gnomon_SetDeferred(founder, deferred));
-  N_Vector ones = fill_ramp(N_VClone(founder), 1, 0);
+static void share_a_context(sunbooleantype deferred) {
+  N_Vector root = N_VNew_Cuda(N, sunctx);
+  CHECK_OK(Gnomon_SetDeferred(root, deferred));
+  N_Vector ones = fill_ramp(N_VClone(root), 1, 0);
   in_parallel(use_clones, ones);
   CHECK(counter_of(ones, GNOMON_COUNTER_OPERATIONS) == (uint64_t)4 * THREADS * ROUNDS);
   CHECK(statistics_of(content_of(ones)->mem_helper, SUNMEMTYPE_PINNED).allocations <= THREADS);
-  DESTROY(ones, founder);
+  DESTROY(ones, root);
 }
 
-TEST(threads_clone_and_read_one_vector) { share_a_family(SUNFALSE); }
+TEST(threads_clone_and_read_one_vector) { share_a_context(SUNFALSE); }
 
-TEST(they_may_share_a_queue) { share_a_family(SUNTRUE); }
+TEST(they_may_share_a_queue) { share_a_context(SUNTRUE); }

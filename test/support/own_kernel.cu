@@ -18,7 +18,7 @@ SUNErrCode add_one_in_own_kernel(N_Vector x, N_Vector z) {
   GnCall call;
   if (gn_call_begin(&call, "add_one", GN_CALL_DIRECT, &operands))
     call.status =
-        gn_cuda_status(gn::launch_kernel(add_one_kernel, {1, GN_WARP}, call.route.launch,
+        gn_cuda_status(gn::launch_kernel(add_one_kernel, {1, GN_WARP}, call.dispatch.launch,
                                          gn_call_array(&call, &operands.x, 0, 0),
                                          gn_call_array(&call, &operands.z, 0, 0), call.length),
                        "the kernel launch failed");

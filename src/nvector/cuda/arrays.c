@@ -42,7 +42,7 @@ GnStatus gn_allocate_arrays(N_Vector v) {
 
   cudaStream_t stream = NULL;
   int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_home(v, &stream, &previous);
+  GnStatus status = gn_enter_vector_device(v, &stream, &previous);
   if (!gn_failed(status))
     status = gn_helper_alloc(helper, bytes, device_type(v), stream, &private->device.owned);
   if (!gn_failed(status) && !has_one_array(v))
@@ -50,7 +50,7 @@ GnStatus gn_allocate_arrays(N_Vector v) {
   gn_leave_device(previous);
   if (gn_failed(status)) return status;
 
-  atomic_store_explicit(&private->busy,
+  atomic_store_explicit(&private->has_pending_work,
                         device_type(v) != SUNMEMTYPE_HOST && gn_helper_is_pooled(helper),
                         memory_order_relaxed);
   private->owned_length = (size_t)length;
@@ -68,11 +68,11 @@ static void set_array(N_Vector v, GnReal* data, bool on_host) {
   GnPrivate* private = gn_private(v);
   GnArray* array = on_host ? &private->host : &private->device;
   const GnArray* other = on_host ? &private->device : &private->host;
-  gn_expose(v);
-  array->given = data && data != gn_array_of(private->device.owned);
+  gn_make_shared(v);
+  array->user_owned = data && data != gn_array_of(private->device.owned);
 
   // The host executor has one array, unless the caller has supplied two.
-  const bool both = private->managed || (gn_computes_in_host_memory(v) && !other->given);
+  const bool both = private->managed || (gn_computes_in_host_memory(v) && !other->user_owned);
   if (!data && !both && gn_computes_in_host_memory(v)) data = other->view.ptr;
   if (on_host || both) use_on_host(v, data);
   if (!on_host || both) use_on_device(v, data);
@@ -89,7 +89,7 @@ void N_VSetDeviceArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
 sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) {
   if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
   // SUNDIALS's band Jacobians keep this pointer across vector operations.
-  if (gn_computes_in_host_memory(v)) gn_expose(v);
+  if (gn_computes_in_host_memory(v)) gn_make_shared(v);
   return gn_array_of(gn_content(v)->host_data);
 }
 

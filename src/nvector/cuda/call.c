@@ -77,50 +77,52 @@ static GnStatus operand_problem(const GnCall* call, N_Vector* operand) {
   }
   N_Vector v = *operand;
   if (!gn_is_vector(v)) return gn_vector_problem(v);
-  const GnFamily* first = call->route.family;
+  const GnContext* first = call->dispatch.context;
   if (first && (size_t)gn_content(v)->length != call->length)
     return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
-  if (first && gn_family(v)->backend != first->backend)
+  if (first && gn_context(v)->backend != first->backend)
     return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different backend");
-  if (first && gn_family(v)->device != first->device)
+  if (first && gn_context(v)->device != first->device)
     return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different device");
   return gn_array_problem(v, gn_content(v)->device_data);
 }
 
 // The first operand decides the length, the device, the stream and the shape of the launch.
 static void follow_first_operand(GnCall* call, N_Vector v) {
-  GnRoute* route = &call->route;
+  GnDispatch* dispatch = &call->dispatch;
   call->first = v;
-  route->family = gn_family(v);
-  route->binned = gn_private(v)->binned;
+  dispatch->context = gn_context(v);
+  dispatch->binned = gn_private(v)->binned;
   call->length = (size_t)gn_content(v)->length;
   if (call->length == 0) return;
   const GnPolicyRole role = reduces(call) ? GN_REDUCTION_POLICY : GN_STREAMING_POLICY;
-  call->status = gn_enter_device(route->family->device, &call->previous_device);
+  call->status = gn_enter_device(dispatch->context->device, &call->previous_device);
   if (!gn_failed(call->status))
-    call->status = gn_backend(v)->get_launch(gn_policy_of(v, role), call->length, &route->launch);
+    call->status =
+        gn_backend(v)->get_launch(gn_policy_of(v, role), call->length, &dispatch->launch);
   // Never defer on cudaStreamPerThread: it names a different stream in each thread, and another
   // thread may flush the queue.
-  if (route->launch.stream == cudaStreamPerThread) route->deferred = false;
+  if (dispatch->launch.stream == cudaStreamPerThread) dispatch->deferred = false;
 }
 
 // Notes whatever about this operand needs more than a plain launch.
 static void gather_flags(GnCall* call, N_Vector v) {
   GnPrivate* private = gn_private(v);
-  GnRoute* route = &call->route;
-  route->managed |= private->managed;
-  route->given |= gn_content(v)->device_data != private->device.owned;
-  route->exposed |= route->given || atomic_load_explicit(&private->exposed, memory_order_relaxed);
-  route->deferred &= private->deferred && private->family == route->family;
-  call->queued_work |= !gn_queue_is_idle(private->family);
-  if (!gn_failed(call->inherited)) call->inherited = gn_family_failure(private->family);
+  GnDispatch* dispatch = &call->dispatch;
+  dispatch->managed |= private->managed;
+  dispatch->user_owned |= gn_content(v)->device_data != private->device.owned;
+  dispatch->shared |=
+      dispatch->user_owned || atomic_load_explicit(&private->shared, memory_order_relaxed);
+  dispatch->deferred &= private->deferred && private->context == dispatch->context;
+  call->queued_work |= !gn_queue_is_idle(private->context);
+  if (!gn_failed(call->inherited)) call->inherited = gn_sticky_error(private->context);
   if (call->length == 0 || gn_failed(call->status)) return;
 
   cudaStream_t stream = NULL;
-  call->status = gn_home_stream(v, &stream);
-  call->other_stream |= stream != route->launch.stream;
-  route->deferred &= !call->other_stream;
-  if (leaves_work_running(call)) gn_note_busy(private);
+  call->status = gn_vector_stream(v, &stream);
+  call->other_stream |= stream != dispatch->launch.stream;
+  dispatch->deferred &= !call->other_stream;
+  if (leaves_work_running(call)) gn_note_pending_work(private);
 }
 
 static bool accept_operand(void* state, N_Vector v, GnRole role, size_t step) {
@@ -153,7 +155,7 @@ static bool check_operands(GnCall* call) {
   // Arrays that the vectors allocated themselves are either the same or apart.
   const bool accepted = check_lists(call) &&
                         gn_for_each_operand(call->operands, accept_operand, call) &&
-                        (!call->route.given || check_overlaps(call));
+                        (!call->dispatch.user_owned || check_overlaps(call));
   if (!accepted) call->first = NULL;
   return accepted;
 }
@@ -163,7 +165,7 @@ static bool check_operands(GnCall* call) {
 static bool flush_operand(void* state, N_Vector v, GnRole role, size_t step) {
   (void)role, (void)step;
   GnCall* call = state;
-  call->status = gn_flush(gn_family(gn_call_unwrap(call, v)));
+  call->status = gn_flush(gn_context(gn_call_unwrap(call, v)));
   return !gn_failed(call->status);
 }
 
@@ -177,9 +179,9 @@ static bool order_operand(void* state, N_Vector v, GnRole role, size_t step) {
   (void)role, (void)step;
   Ordering* ordering = state;
   GnCall* call = ordering->call;
-  cudaStream_t own = call->route.launch.stream;
+  cudaStream_t own = call->dispatch.launch.stream;
   cudaStream_t stream = NULL;
-  call->status = gn_home_stream(gn_call_unwrap(call, v), &stream);
+  call->status = gn_vector_stream(gn_call_unwrap(call, v), &stream);
   if (!gn_failed(call->status) && stream != own && stream != ordering->previous) {
     ordering->previous = stream;
     call->status =
@@ -189,7 +191,7 @@ static bool order_operand(void* state, N_Vector v, GnRole role, size_t step) {
 }
 
 static void order_streams(GnCall* call, bool before_the_work) {
-  Ordering ordering = {call, before_the_work, call->route.launch.stream};
+  Ordering ordering = {call, before_the_work, call->dispatch.launch.stream};
   if (!gn_failed(call->status)) (void)gn_for_each_operand(call->operands, order_operand, &ordering);
 }
 
@@ -201,7 +203,7 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
   // Field by field, so that the long text of a refusal is not cleared in every call.
   call->first = NULL;
   call->length = 0;
-  call->route = (GnRoute){.deferred = kind != GN_CALL_DIRECT};
+  call->dispatch = (GnDispatch){.deferred = kind != GN_CALL_DIRECT};
   call->status = call->inherited = gn_ok();
   call->function = function;
   call->kind = kind;
@@ -214,7 +216,7 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
   if (reduces(call) && !gn_failed(call->status)) call->status = call->inherited;
   if (gn_failed(call->status) || call->length == 0) return false;
 
-  if (call->queued_work && !call->route.deferred)
+  if (call->queued_work && !call->dispatch.deferred)
     (void)gn_for_each_operand(operands, flush_operand, call);
   if (call->other_stream) order_streams(call, true);
   return !gn_failed(call->status);
@@ -222,11 +224,11 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
 
 bool gn_call_may_wait(GnCall* call) {
   bool capturing = false;
-  call->status = gn_backend(call->first)->is_capturing(call->route.launch.stream, &capturing);
+  call->status = gn_backend(call->first)->is_capturing(call->dispatch.launch.stream, &capturing);
   if (!gn_failed(call->status) && !capturing) return true;
 
   // The steps that a reduction would have been fused with must still be launched.
-  const GnStatus flushed = gn_flush(call->route.family);
+  const GnStatus flushed = gn_flush(call->dispatch.context);
   if (gn_failed(flushed)) call->status = flushed;
   if (!gn_failed(call->status))
     gn_call_refuse(call, SUN_ERR_ARG_INCOMPATIBLE,
@@ -240,11 +242,11 @@ bool gn_call_may_wait(GnCall* call) {
 static bool set_sticky_error(void* state, N_Vector v, GnRole role, size_t step) {
   (void)step;
   const GnCall* call = state;
-  GnFamily* family = gn_family(gn_call_unwrap(call, v));
+  GnContext* context = gn_context(gn_call_unwrap(call, v));
   if (!gn_failed(call->inherited))
-    gn_family_mark(family, call->status.code);
+    gn_set_sticky_error(context, call->status.code);
   else if (role == GN_OUTPUT)
-    gn_family_mark(family, call->inherited.code);
+    gn_set_sticky_error(context, call->inherited.code);
   return true;
 }
 
@@ -252,11 +254,11 @@ SUNErrCode gn_call_end(GnCall* call) {
   if (call->other_stream && leaves_work_running(call) && !call->refused) {
     order_streams(call, false);
     // Without that ordering, an operand's stream could free its memory under a running kernel.
-    if (gn_failed(call->status)) (void)gn_wait_for_stream(call->route.launch.stream);
+    if (gn_failed(call->status)) (void)gn_wait_for_stream(call->dispatch.launch.stream);
   }
   if (!call->refused && (gn_failed(call->status) || gn_failed(call->inherited)))
     (void)gn_for_each_operand(call->operands, set_sticky_error, call);
-  if (call->first) gn_family_count(call->route.family, GNOMON_COUNTER_OPERATIONS, 1);
+  if (call->first) gn_context_count(call->dispatch.context, GNOMON_COUNTER_OPERATIONS, 1);
   gn_leave_device(call->previous_device);
   gn_trace_end();
   if (gn_failed(call->status))

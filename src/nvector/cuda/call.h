@@ -13,7 +13,7 @@
 
 #include "common/linkage.h"
 #include "common/report.h"
-#include "nvector/cuda/context/route.h"
+#include "nvector/cuda/context/dispatch.h"
 #include "nvector/cuda/operands.h"
 
 GN_BEGIN_C
@@ -31,7 +31,7 @@ typedef struct {
   // For the caller, once the operands have been accepted.
   N_Vector first;  // the first operand, unwrapped; NULL if the operands were bad
   size_t length;
-  GnRoute route;
+  GnDispatch dispatch;
   GnStatus status;  // the caller stores the outcome of its work here
 
   // For call.c alone.

@@ -6,7 +6,7 @@
 #include "nvector/cuda/vector.h"
 
 static GnStatus set_deferred(N_Vector v, bool on) {
-  const GnStatus status = on ? gn_queue_create(gn_family(v)) : gn_flush(gn_family(v));
+  const GnStatus status = on ? gn_queue_create(gn_context(v)) : gn_flush(gn_context(v));
   if (!on || !gn_failed(status)) gn_private(v)->deferred = on;
   return status;
 }
@@ -20,7 +20,7 @@ GnStatus gn_defer_by_environment(N_Vector v) {
 
 SUNErrCode gn_check_and_flush(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_vector(v, function);
-  if (code == SUN_SUCCESS) (void)gn_report_status(v->sunctx, function, gn_flush(gn_family(v)));
+  if (code == SUN_SUCCESS) (void)gn_report_status(v->sunctx, function, gn_flush(gn_context(v)));
   return code;
 }
 
@@ -37,7 +37,7 @@ sunbooleantype Gnomon_IsDeferred(N_Vector v) {
 SUNErrCode Gnomon_Flush(N_Vector v) {
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
-  return gn_report_status(v->sunctx, __func__, gn_flush(gn_family(v)));
+  return gn_report_status(v->sunctx, __func__, gn_flush(gn_context(v)));
 }
 
 SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value) {
@@ -47,6 +47,6 @@ SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value)
   if ((unsigned)counter >= GN_COUNTERS)
     return gn_report(v->sunctx, __func__, SUN_ERR_ARG_OUTOFRANGE, "unknown counter %d",
                      (int)counter);
-  *value = atomic_load_explicit(&gn_family(v)->counters[counter], memory_order_relaxed);
+  *value = atomic_load_explicit(&gn_context(v)->counters[counter], memory_order_relaxed);
   return SUN_SUCCESS;
 }

@@ -1,7 +1,7 @@
 // Turns the total of a reduction into the result that the caller gets.
 #pragma once
 
-#include "nvector/cuda/ir/record.h"
+#include "nvector/cuda/ir/work.h"
 
 // How a total was formed, and from how many elements.
 typedef struct {

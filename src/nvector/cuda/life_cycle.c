@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/backend_choice.h"
-#include "common/shell.h"
+#include "common/empty_vector.h"
 #include "nvector/cuda/vector.h"
 #include "runtime/policy.h"
 
@@ -17,11 +17,11 @@ static void destroy(N_Vector v) {
   if (content) {
     // The stream is only passed to the helper: the caller may have destroyed it by now.
     cudaStream_t stream = NULL;
-    if (content->stream_exec_policy) (void)gn_home_stream(v, &stream);
+    if (content->stream_exec_policy) (void)gn_vector_stream(v, &stream);
     int previous = GN_ONLY_DEVICE;
-    if (gn_family(v)) (void)gn_enter_device(gn_family(v)->device, &previous);
+    if (gn_context(v)) (void)gn_enter_device(gn_context(v)->device, &previous);
     gn_free_arrays(v, stream);
-    gn_family_leave(gn_family(v), stream);
+    gn_context_release(gn_context(v), stream);
     gn_leave_device(previous);
     gn_helper_release((GnHelperRef){content->mem_helper, content->own_helper != SUNFALSE});
     Gnomon_FreePolicy(content->stream_exec_policy);
@@ -38,8 +38,8 @@ static N_Vector finish(N_Vector v, const char* function, GnStatus status) {
   return NULL;
 }
 
-static N_Vector new_shell(const char* function, SUNContext sunctx) {
-  N_Vector v = gn_new_shell(function, sizeof(Body), sunctx);
+static N_Vector new_empty_vector(const char* function, SUNContext sunctx) {
+  N_Vector v = gn_new_empty_vector(function, sizeof(Body), sunctx);
   if (v) gn_content(v)->priv = &((Body*)v->content)->private;
   return v;
 }
@@ -55,9 +55,9 @@ static GnStatus copy_policies(N_Vector v, const SUNCudaExecPolicy* streaming,
 }
 
 // The first of a family, without arrays. A NULL helper stands for a new built-in one.
-static N_Vector new_founder(const char* function, sunindextype length, bool managed,
-                            SUNMemoryHelper helper, SUNContext sunctx) {
-  if (!gn_check_context(sunctx, function)) return NULL;
+static N_Vector new_root(const char* function, sunindextype length, bool managed,
+                         SUNMemoryHelper helper, SUNContext sunctx) {
+  if (!gn_check_sunctx(sunctx, function)) return NULL;
   if (length < 0) {
     gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "the length is negative: %lld",
               (long long)length);
@@ -65,20 +65,20 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
   }
   int devices = 0;
   const GnomonBackend backend = gn_choose_backend(sunctx, function, &devices);
-  N_Vector v = backend == GNOMON_BACKEND_UNSET ? NULL : new_shell(function, sunctx);
+  N_Vector v = backend == GNOMON_BACKEND_UNSET ? NULL : new_empty_vector(function, sunctx);
   if (!v) return NULL;
 
   N_VectorContent_Cuda content = gn_content(v);
   gn_fill_op_table(v->ops);
   gn_private(v)->managed = managed;
-  gn_expose(v);
+  gn_make_shared(v);
   content->length = length;
   content->mem_helper = helper ? helper : SUNMemoryHelper_Cuda(sunctx);
   if (!content->mem_helper)
     return finish(v, function, gn_failure(SUN_ERR_MALLOC_FAIL, "cannot make a memory helper"));
   content->own_helper = !helper;
 
-  GnStatus status = gn_family_new(backend, devices, content->mem_helper, &gn_private(v)->family);
+  GnStatus status = gn_context_new(backend, devices, content->mem_helper, &gn_private(v)->context);
   if (!gn_failed(status)) status = copy_policies(v, NULL, NULL);
   if (!gn_failed(status)) status = gn_sums_by_environment(v);
   if (!gn_failed(status)) status = gn_defer_by_environment(v);
@@ -86,18 +86,19 @@ static N_Vector new_founder(const char* function, sunindextype length, bool mana
 }
 
 // The next of w's family, without arrays.
-static N_Vector new_member(const char* function, N_Vector w) {
-  N_Vector v = gn_check_vector(w, function) == SUN_SUCCESS ? new_shell(function, w->sunctx) : NULL;
+static N_Vector new_clone(const char* function, N_Vector w) {
+  N_Vector v =
+      gn_check_vector(w, function) == SUN_SUCCESS ? new_empty_vector(function, w->sunctx) : NULL;
   if (!v) return NULL;
 
   N_VectorContent_Cuda content = gn_content(v);
   N_VectorContent_Cuda origin = gn_content(w);
   *v->ops = *w->ops;
-  gn_private(v)->family = gn_family_join(gn_family(w));
+  gn_private(v)->context = gn_context_retain(gn_context(w));
   gn_private(v)->managed = gn_private(w)->managed;
   gn_private(v)->deferred = gn_private(w)->deferred;
   gn_private(v)->binned = gn_private(w)->binned;
-  if (gn_private(v)->managed) gn_expose(v);
+  if (gn_private(v)->managed) gn_make_shared(v);
   content->length = origin->length;
 
   GnHelperRef helper = {0};
@@ -113,7 +114,7 @@ static N_Vector with_own_arrays(const char* function, N_Vector v) {
   return v ? finish(v, function, gn_allocate_arrays(v)) : NULL;
 }
 
-static N_Vector with_given_arrays(const char* function, N_Vector v, GnReal* host, GnReal* device) {
+static N_Vector with_user_arrays(const char* function, N_Vector v, GnReal* host, GnReal* device) {
   if (!v) return NULL;
   if (!device && gn_content(v)->length > 0)
     return finish(v, function, gn_failure(SUN_ERR_ARG_CORRUPT, "the device array is NULL"));
@@ -122,48 +123,45 @@ static N_Vector with_given_arrays(const char* function, N_Vector v, GnReal* host
   return v;
 }
 
-N_Vector N_VNewEmpty_Cuda(SUNContext sunctx) {
-  return new_founder(__func__, 0, false, NULL, sunctx);
-}
+N_Vector N_VNewEmpty_Cuda(SUNContext sunctx) { return new_root(__func__, 0, false, NULL, sunctx); }
 
 N_Vector N_VNew_Cuda(sunindextype length, SUNContext sunctx) {
-  return with_own_arrays(__func__, new_founder(__func__, length, false, NULL, sunctx));
+  return with_own_arrays(__func__, new_root(__func__, length, false, NULL, sunctx));
 }
 
 N_Vector N_VNewManaged_Cuda(sunindextype length, SUNContext sunctx) {
-  return with_own_arrays(__func__, new_founder(__func__, length, true, NULL, sunctx));
+  return with_own_arrays(__func__, new_root(__func__, length, true, NULL, sunctx));
 }
 
 N_Vector N_VNewWithMemHelp_Cuda(sunindextype length, sunbooleantype managed, SUNMemoryHelper helper,
                                 SUNContext sunctx) {
-  if (!gn_check_context(sunctx, __func__)) return NULL;
+  if (!gn_check_sunctx(sunctx, __func__)) return NULL;
   if (!helper || !helper->ops || !SUNMemoryHelper_ImplementsRequiredOps(helper)) {
     gn_report(sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the memory helper %s",
               helper ? "lacks alloc, dealloc or copy" : "is NULL");
     return NULL;
   }
-  return with_own_arrays(__func__,
-                         new_founder(__func__, length, managed != SUNFALSE, helper, sunctx));
+  return with_own_arrays(__func__, new_root(__func__, length, managed != SUNFALSE, helper, sunctx));
 }
 
 N_Vector N_VMake_Cuda(sunindextype length, sunrealtype* host_array, sunrealtype* device_array,
                       SUNContext sunctx) {
-  return with_given_arrays(__func__, new_founder(__func__, length, false, NULL, sunctx), host_array,
-                           device_array);
+  return with_user_arrays(__func__, new_root(__func__, length, false, NULL, sunctx), host_array,
+                          device_array);
 }
 
 N_Vector N_VMakeManaged_Cuda(sunindextype length, sunrealtype* managed_array, SUNContext sunctx) {
-  return with_given_arrays(__func__, new_founder(__func__, length, true, NULL, sunctx), NULL,
-                           managed_array);
+  return with_user_arrays(__func__, new_root(__func__, length, true, NULL, sunctx), NULL,
+                          managed_array);
 }
 
-N_Vector N_VCloneEmpty_Cuda(N_Vector w) { return new_member(__func__, w); }
+N_Vector N_VCloneEmpty_Cuda(N_Vector w) { return new_clone(__func__, w); }
 
 N_Vector N_VClone_Cuda(N_Vector w) {
-  N_Vector v = with_own_arrays(__func__, new_member(__func__, w));
+  N_Vector v = with_own_arrays(__func__, new_clone(__func__, w));
   // N_VCloneVectorArray takes any pending error for a failed clone, and SPGMR then crashes. The
   // mark will report this one again.
-  if (v && gn_failed(gn_family_failure(gn_family(v)))) gn_clear_last_error(v->sunctx);
+  if (v && gn_failed(gn_sticky_error(gn_context(v)))) gn_clear_last_error(v->sunctx);
   return v;
 }
 

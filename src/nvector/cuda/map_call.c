@@ -29,7 +29,7 @@ static bool output_overlaps(const GnStep* writer, const GnStep* other, size_t le
 // the other, so they cannot be submitted together.
 static bool can_append(const GnCall* call, const GnWork* work, const GnStep* step) {
   if (work->step_count == GN_MAX_STEPS) return false;
-  for (size_t k = 0; call->route.given && k < work->step_count; k++)
+  for (size_t k = 0; call->dispatch.user_owned && k < work->step_count; k++)
     if (output_overlaps(&work->steps[k], step, work->length) ||
         output_overlaps(step, &work->steps[k], work->length))
       return false;
@@ -43,14 +43,14 @@ static GnStatus submit_steps(const GnCall* call, const GnMapOperation* operation
     for (size_t row = 0; row < (size_t)operation->operands.rows; row++) {
       const GnStep step = step_at(call, operation, row, column);
       if (!can_append(call, &work, &step)) {
-        const GnStatus status = gn_submit(&call->route, &work, NULL);
+        const GnStatus status = gn_submit(&call->dispatch, &work, NULL);
         if (gn_failed(status)) return status;
         work.step_count = 0;
       }
       steps[work.step_count++] = step;
     }
   }
-  return gn_submit(&call->route, &work, NULL);
+  return gn_submit(&call->dispatch, &work, NULL);
 }
 
 SUNErrCode gn_map_call(const char* function, GnMapOperation operation) {

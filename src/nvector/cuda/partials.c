@@ -31,9 +31,9 @@ GnomonPartial Gnomon_MakeSumPartial(sunrealtype value, GnomonSums sums) {
   GnTotal total = {.bins = {{0}}};
   total.value = value;
   if (sums == GNOMON_SUMS_BINNED) {
-    GnTally tally = {0};
-    gn_tally_add(&tally, &(double){value}, 1);
-    total.bins = gn_bins_of(&tally);
+    GnBinAccumulator accumulator = {0};
+    gn_accumulate_terms(&accumulator, &(double){value}, 1);
+    total.bins = gn_bins_of(&accumulator);
   }
   return gn_make_partial((GnScope){GNOMON_DOT_PROD, sums == GNOMON_SUMS_BINNED, 1}, &total);
 }

@@ -7,7 +7,7 @@ typedef struct {
   SUNCudaExecPolicy *streaming, *reduction;
 } Policies;
 
-static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* busy) {
+static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* has_pending_work) {
   // Waiting would break a capture, and what precedes a graph is for its launcher to order.
   bool capturing = false;
   GnStatus status = gn_stream_is_capturing(to, &capturing);
@@ -16,19 +16,19 @@ static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* busy
 
   // Any other stream may have been destroyed by now, so no event can be recorded on it.
   status = gn_cuda_status(cudaDeviceSynchronize(), "waiting for the vector's old stream failed");
-  if (!gn_failed(status)) atomic_store_explicit(busy, false, memory_order_relaxed);
+  if (!gn_failed(status)) atomic_store_explicit(has_pending_work, false, memory_order_relaxed);
   return status;
 }
 
 // Work on the new stream must not overtake the vector's work on the old one.
 static GnStatus prepare_move(N_Vector v, cudaStream_t new_stream) {
-  atomic_bool* busy = &gn_private(v)->busy;
-  if (!atomic_load_explicit(busy, memory_order_relaxed)) return gn_ok();
+  atomic_bool* has_pending_work = &gn_private(v)->has_pending_work;
+  if (!atomic_load_explicit(has_pending_work, memory_order_relaxed)) return gn_ok();
   cudaStream_t old_stream = NULL;
   int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_home(v, &old_stream, &previous);
+  GnStatus status = gn_enter_vector_device(v, &old_stream, &previous);
   if (!gn_failed(status) && old_stream != new_stream)
-    status = order_move(old_stream, new_stream, busy);
+    status = order_move(old_stream, new_stream, has_pending_work);
   gn_leave_device(previous);
   return status;
 }

@@ -3,7 +3,7 @@
 #include "nvector/cuda/context/queue.h"
 
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind) {
-  return (GnScope){kind, call->route.binned && gn_reduce_is_sum(gn_op_of(kind)), call->length};
+  return (GnScope){kind, call->dispatch.binned && gn_reduce_is_sum(gn_op_of(kind)), call->length};
 }
 
 static size_t batch_size(const GnCall* call, size_t first) {
@@ -26,8 +26,8 @@ GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
     reduction.x[j] = gn_call_array(call, common_comes_first ? &o->y : &o->x, first + j, 0);
     reduction.y[j] = gn_reduce_reads_y(op) ? gn_call_array(call, &o->y, first + j, 0) : NULL;
   }
-  future->managed = call->route.managed;
-  return gn_submit(&call->route, &(GnWork){call->length, .reduction = &reduction}, future);
+  future->managed = call->dispatch.managed;
+  return gn_submit(&call->dispatch, &(GnWork){call->length, .reduction = &reduction}, future);
 }
 
 static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal* results) {
@@ -36,7 +36,7 @@ static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal
     GnTotal totals[GN_MAX_RESULTS];
     GnFuture future = {.totals = totals};
     GnStatus status = gn_submit_batch(call, kind, first, &future);
-    if (!gn_failed(status)) status = gn_future_wait(call->route.family->backend, &future, true);
+    if (!gn_failed(status)) status = gn_future_wait(call->dispatch.context->backend, &future, true);
     if (gn_failed(status)) return status;
     for (size_t j = 0; j < batch_size(call, first); j++)
       results[first + j] = gn_finish(scope, &totals[j]);

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "common/trace.h"
-#include "nvector/cuda/context/family.h"
+#include "nvector/cuda/context/context.h"
 #include "nvector/cuda/partials.h"
 #include "nvector/cuda/reduce_call.h"
 
 struct GnomonRequest_ {
-  GnFamily* family;
+  GnContext* context;
   SUNContext sunctx;
   GnStatus status;
   GnScope scope;
@@ -24,10 +24,10 @@ static bool collect(GnomonRequest request, bool wait) {
   bool done = true;
   for (size_t b = 0; b < batches_for(request->count); b++) {
     GnFuture* batch = &request->batches[b];
-    const GnStatus status = gn_future_wait(request->family->backend, batch, wait);
+    const GnStatus status = gn_future_wait(request->context->backend, batch, wait);
     done = done && !batch->running;
     if (!gn_failed(status)) continue;
-    gn_family_mark(request->family, status.code);
+    gn_set_sticky_error(request->context, status.code);
     request->status = status;
   }
   return done;
@@ -36,15 +36,15 @@ static bool collect(GnomonRequest request, bool wait) {
 // A failure to switch shows in the calls that follow.
 static int enter_device(GnomonRequest request) {
   int previous = GN_ONLY_DEVICE;
-  (void)gn_enter_device(request->family->device, &previous);
+  (void)gn_enter_device(request->context->device, &previous);
   return previous;
 }
 
 // Waits, and gives up the family.
-static void settle(GnomonRequest request) {
+static void wait_and_release(GnomonRequest request) {
   const int previous = enter_device(request);
   (void)collect(request, true);
-  gn_family_leave(request->family, NULL);  // the vectors' stream may be gone
+  gn_context_release(request->context, NULL);  // the vectors' stream may be gone
   gn_leave_device(previous);
 }
 
@@ -60,7 +60,7 @@ static GnomonRequest new_request(GnCall* call, GnomonReduction kind) {
     gn_call_refuse(call, SUN_ERR_MALLOC_FAIL, "no host memory for a request");
     return NULL;
   }
-  request->family = gn_family_join(call->route.family);
+  request->context = gn_context_retain(call->dispatch.context);
   request->sunctx = gn_sunctx_of(call->operands);
   request->scope = gn_scope_of(call, kind);
   request->count = count;
@@ -74,7 +74,7 @@ static GnStatus submit_batches(const GnCall* call, GnomonRequest request) {
     GnFuture* batch = &request->batches[first / GN_MAX_RESULTS];
     batch->totals = request->totals + first;
     status = gn_submit_batch(call, request->scope.kind, first, batch);
-    if (!gn_failed(status)) status = gn_future_detach(request->family->backend, batch);
+    if (!gn_failed(status)) status = gn_future_detach(request->context->backend, batch);
   }
   return status;
 }
@@ -108,7 +108,7 @@ SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,
   if (code == SUN_SUCCESS) {
     *request = made;
   } else if (made) {
-    settle(made);  // some of its batches may be running
+    wait_and_release(made);  // some of its batches may be running
     free(made);
   }
   return code;
@@ -138,7 +138,7 @@ static SUNErrCode end(const char* function, GnomonRequest* request, GnReal* resu
   GnomonRequest ended = *request;
   *request = NULL;
   gn_trace_begin(function);
-  settle(ended);
+  wait_and_release(ended);
   gn_trace_end();
   const SUNErrCode code = gn_report_status(ended->sunctx, function, ended->status);
   for (size_t j = 0; j < ended->count; j++) {

@@ -27,21 +27,22 @@ static bool check_arguments(GnCall* call, const GnScatter* scatter, GnomonScatte
 }
 
 static void run(GnCall* call, GnScatter* scatter, GnomonScatter strategy) {
-  const GnBackend* backend = call->route.family->backend;
+  const GnBackend* backend = call->dispatch.context->backend;
   if (strategy == GNOMON_SCATTER_DEFAULT) strategy = backend->default_scatter;
   if (strategy == GNOMON_SCATTER_COPIES)
     scatter->parts = gn_scatter_parts(scatter->length, scatter->count);
   // The threads go over the entries, not over the vector, so the policy is asked again.
   call->status = backend->get_launch(gn_policy_of(call->first, GN_STREAMING_POLICY), scatter->count,
-                                     &call->route.launch);
+                                     &call->dispatch.launch);
   if (gn_failed(call->status) || !gn_call_may_wait(call)) return;
 
-  GnStray stray = {0};
-  call->status = gn_execute_scatter(call->route.family, scatter, &call->route.launch, &stray);
-  if (!gn_failed(call->status) && stray.found)
+  GnBadIndex bad_index = {0};
+  call->status =
+      gn_execute_scatter(call->dispatch.context, scatter, &call->dispatch.launch, &bad_index);
+  if (!gn_failed(call->status) && bad_index.found)
     gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE,
                    "index[%zu] is %lld, but the vector's length is %zu; nothing was added",
-                   stray.position, (long long)stray.index, scatter->length);
+                   bad_index.position, (long long)bad_index.index, scatter->length);
 }
 
 SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index, const sunrealtype* value,

@@ -19,23 +19,23 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
 
   cudaStream_t stream = NULL;
   int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_home(v, &stream, &previous);
+  GnStatus status = gn_enter_vector_device(v, &stream, &previous);
   bool waited = false;
   if (!gn_failed(status))
     status = gn_backend(v)->copy(gn_content(v)->mem_helper, to, from, bytes, stream, &waited);
   gn_leave_device(previous);
-  if (waited) gn_family_count(gn_family(v), GNOMON_COUNTER_WAITS, 1);
+  if (waited) gn_context_count(gn_context(v), GNOMON_COUNTER_WAITS, 1);
   if (gn_failed(status))
-    gn_family_mark(gn_family(v), status.code);
+    gn_set_sticky_error(gn_context(v), status.code);
   else
-    atomic_store_explicit(&gn_private(v)->busy, false, memory_order_relaxed);
+    atomic_store_explicit(&gn_private(v)->has_pending_work, false, memory_order_relaxed);
   return status;
 }
 
 // The last word of every transfer: its own failure, or else an earlier one.
 static SUNErrCode conclude(N_Vector v, const char* function, GnStatus status) {
   return gn_report_status(v->sunctx, function,
-                          gn_failed(status) ? status : gn_family_failure(gn_family(v)));
+                          gn_failed(status) ? status : gn_sticky_error(gn_context(v)));
 }
 
 static SUNErrCode copy_all(N_Vector v, const char* function, Direction direction, SUNMemory host) {

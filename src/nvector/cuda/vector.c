@@ -20,9 +20,9 @@ void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
   gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
 }
 
-GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous) {
-  const GnStatus status = gn_enter_device(gn_family(v)->device, previous);
-  return gn_failed(status) ? status : gn_home_stream(v, stream);
+GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, int* previous) {
+  const GnStatus status = gn_enter_device(gn_context(v)->device, previous);
+  return gn_failed(status) ? status : gn_vector_stream(v, stream);
 }
 
 N_Vector_ID N_VGetVectorID_Cuda(N_Vector v) {

@@ -5,31 +5,31 @@
 #include <stdatomic.h>
 
 #include "common/report.h"
-#include "nvector/cuda/context/family.h"
+#include "nvector/cuda/context/context.h"
 #include "runtime/policy.h"
 
 // One of a vector's two arrays: content->host_data or content->device_data points into this.
 typedef struct {
   SUNMemory owned;  // allocated for the vector, and kept until it is destroyed; or NULL
   GnMemory view;    // any other array in use
-  bool given;       // whether the caller supplied the array in use
+  bool user_owned;  // whether the caller supplied the array in use
 } GnArray;
 
 typedef struct {
-  GnFamily* family;
+  GnContext* context;
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
   bool managed;
   bool deferred;
   bool binned;
-  atomic_bool exposed;  // the caller may hold its pointer for good, so nothing on it can wait
-  atomic_bool busy;     // work on the vector may be unfinished
+  atomic_bool shared;  // the caller may hold its pointer for good, so nothing on it can wait
+  atomic_bool has_pending_work;  // work on the vector may be unfinished
 } GnPrivate;
 
 static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
 static inline GnPrivate* gn_private(N_Vector v) { return gn_content(v)->priv; }
-static inline GnFamily* gn_family(N_Vector v) { return gn_private(v)->family; }
-static inline const GnBackend* gn_backend(N_Vector v) { return gn_family(v)->backend; }
+static inline GnContext* gn_context(N_Vector v) { return gn_private(v)->context; }
+static inline const GnBackend* gn_backend(N_Vector v) { return gn_context(v)->backend; }
 
 // Whether the array that v computes in is ordinary host memory.
 static inline bool gn_computes_in_host_memory(N_Vector v) {
@@ -46,11 +46,11 @@ static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole rol
                                      : gn_content(v)->reduce_exec_policy;
 }
 
-static inline void gn_note_busy(GnPrivate* private) {
-  atomic_bool* busy = &private->busy;
+static inline void gn_note_pending_work(GnPrivate* private) {
+  atomic_bool* has_pending_work = &private->has_pending_work;
   // Reading first keeps threads that share an input from fighting over its cache line.
-  if (!atomic_load_explicit(busy, memory_order_relaxed))
-    atomic_store_explicit(busy, true, memory_order_relaxed);
+  if (!atomic_load_explicit(has_pending_work, memory_order_relaxed))
+    atomic_store_explicit(has_pending_work, true, memory_order_relaxed);
 }
 
 // Either entry will do, since callers patch op tables.
@@ -77,13 +77,13 @@ static inline SUNErrCode gn_check_vector(N_Vector v, const char* function) {
 }
 
 // The stream of v's streaming policy. All work on v is ordered before later work on this stream.
-static inline GnStatus gn_home_stream(N_Vector v, cudaStream_t* stream) {
+static inline GnStatus gn_vector_stream(N_Vector v, cudaStream_t* stream) {
   return gn_backend(v)->get_stream(gn_content(v)->stream_exec_policy, stream);
 }
 
 // For work on one vector: finds that stream and makes v's device current.
 // gn_leave_device(*previous) must follow, whatever the outcome.
-GnStatus gn_enter_home(N_Vector v, cudaStream_t* stream, int* previous);
+GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, int* previous);
 
 // ---- arrays.c
 
@@ -99,8 +99,8 @@ GnStatus gn_defer_by_environment(N_Vector v);
 // family, but is not returned.
 SUNErrCode gn_check_and_flush(N_Vector v, const char* function);
 
-static inline void gn_expose(N_Vector v) {
-  atomic_store_explicit(&gn_private(v)->exposed, true, memory_order_relaxed);
+static inline void gn_make_shared(N_Vector v) {
+  atomic_store_explicit(&gn_private(v)->shared, true, memory_order_relaxed);
 }
 
 // ---- sums.c

@@ -6,10 +6,10 @@
 static SUNErrCode map(const char* function, GnMapOperation operation) {
   operation.operands.unwrap = gn_unwrap;
   const SUNErrCode code = gn_map_call(function, operation);
-  GnTeam* team = gn_team_of_operands(&operation.operands);
-  if (!team) return code;
-  gn_team_advance(team);  // so that open requests overlap the caller's work
-  gn_team_fail_locally(team, code);
+  GnCommContext* context = gn_comm_context_of_operands(&operation.operands);
+  if (!context) return code;
+  gn_comm_advance(context);  // so that open requests overlap the caller's work
+  gn_comm_fail_locally(context, code);
   return SUN_SUCCESS;
 }
 
@@ -70,37 +70,47 @@ static SUNErrCode combination_array(int count, int terms, GnReal* c, N_Vector** 
 
 // ---- What concerns this rank alone. Any other kind of vector has no piece, and is refused.
 
-static N_Vector piece(N_Vector v) { return gn_is_spread(v) ? gn_spread(v)->local : NULL; }
-
-static GnReal dot(N_Vector x, N_Vector y) { return N_VDotProd_Cuda(piece(x), piece(y)); }
-static GnReal max_norm(N_Vector x) { return N_VMaxNorm_Cuda(piece(x)); }
-static GnReal minimum(N_Vector x) { return N_VMin_Cuda(piece(x)); }
-static GnReal l1_norm(N_Vector x) { return N_VL1Norm_Cuda(piece(x)); }
-static GnReal min_quotient(N_Vector x, N_Vector y) {
-  return N_VMinQuotient_Cuda(piece(x), piece(y));
+static N_Vector local_of(N_Vector v) {
+  return gn_is_distributed(v) ? gn_distributed(v)->local : NULL;
 }
-static GnReal squares(N_Vector x, N_Vector w) { return N_VWSqrSumLocal_Cuda(piece(x), piece(w)); }
+
+static GnReal dot(N_Vector x, N_Vector y) { return N_VDotProd_Cuda(local_of(x), local_of(y)); }
+static GnReal max_norm(N_Vector x) { return N_VMaxNorm_Cuda(local_of(x)); }
+static GnReal minimum(N_Vector x) { return N_VMin_Cuda(local_of(x)); }
+static GnReal l1_norm(N_Vector x) { return N_VL1Norm_Cuda(local_of(x)); }
+static GnReal min_quotient(N_Vector x, N_Vector y) {
+  return N_VMinQuotient_Cuda(local_of(x), local_of(y));
+}
+static GnReal squares(N_Vector x, N_Vector w) {
+  return N_VWSqrSumLocal_Cuda(local_of(x), local_of(w));
+}
 static GnReal masked_squares(N_Vector x, N_Vector w, N_Vector id) {
-  return N_VWSqrSumMaskLocal_Cuda(piece(x), piece(w), piece(id));
+  return N_VWSqrSumMaskLocal_Cuda(local_of(x), local_of(w), local_of(id));
 }
 static sunbooleantype inverse_test(N_Vector x, N_Vector z) {
-  return N_VInvTest_Cuda(piece(x), piece(z));
+  return N_VInvTest_Cuda(local_of(x), local_of(z));
 }
 static sunbooleantype constraint_test(N_Vector c, N_Vector x, N_Vector m) {
-  return N_VConstrMask_Cuda(piece(c), piece(x), piece(m));
+  return N_VConstrMask_Cuda(local_of(c), local_of(x), local_of(m));
 }
 
-static sunindextype local_length(N_Vector v) { return N_VGetLength_Cuda(piece(v)); }
-static GnReal* host_array(N_Vector v) { return N_VGetHostArrayPointer_Cuda(piece(v)); }
-static GnReal* device_array(N_Vector v) { return N_VGetDeviceArrayPointer_Cuda(piece(v)); }
-static void set_host_array(GnReal* a, N_Vector v) { N_VSetHostArrayPointer_Cuda(a, piece(v)); }
-static SUNErrCode size(N_Vector v, sunindextype* bytes) { return N_VBufSize_Cuda(piece(v), bytes); }
-static SUNErrCode pack(N_Vector v, void* buffer) { return N_VBufPack_Cuda(piece(v), buffer); }
-static SUNErrCode unpack(N_Vector v, void* buffer) { return N_VBufUnpack_Cuda(piece(v), buffer); }
-static void print(N_Vector v) { N_VPrint_Cuda(piece(v)); }
-static void print_file(N_Vector v, FILE* file) { N_VPrintFile_Cuda(piece(v), file); }
+static sunindextype local_length(N_Vector v) { return N_VGetLength_Cuda(local_of(v)); }
+static GnReal* host_array(N_Vector v) { return N_VGetHostArrayPointer_Cuda(local_of(v)); }
+static GnReal* device_array(N_Vector v) { return N_VGetDeviceArrayPointer_Cuda(local_of(v)); }
+static void set_host_array(GnReal* a, N_Vector v) { N_VSetHostArrayPointer_Cuda(a, local_of(v)); }
+static SUNErrCode size(N_Vector v, sunindextype* bytes) {
+  return N_VBufSize_Cuda(local_of(v), bytes);
+}
+static SUNErrCode pack(N_Vector v, void* buffer) { return N_VBufPack_Cuda(local_of(v), buffer); }
+static SUNErrCode unpack(N_Vector v, void* buffer) {
+  return N_VBufUnpack_Cuda(local_of(v), buffer);
+}
+static void print(N_Vector v) { N_VPrint_Cuda(local_of(v)); }
+static void print_file(N_Vector v, FILE* file) { N_VPrintFile_Cuda(local_of(v), file); }
 #if GNOMON_SUNDIALS_HAS_DEVICE_SETTER
-static void set_device_array(GnReal* a, N_Vector v) { N_VSetDeviceArrayPointer_Cuda(a, piece(v)); }
+static void set_device_array(GnReal* a, N_Vector v) {
+  N_VSetDeviceArrayPointer_Cuda(a, local_of(v));
+}
 #endif
 
 void gn_fill_local_ops(N_Vector_Ops ops) {

@@ -1,16 +1,16 @@
 // The op table's reductions over all ranks.
 #include <stdlib.h>
 
-#include "nvector/mpi/exchange.h"
+#include "nvector/mpi/allreduce.h"
 
 static SUNErrCode reduce(const char* function, GnReduceOperation operation, GnReal* results) {
-  GnExchange exchange;
-  const SUNErrCode code = gn_exchange_begin(&exchange, function, operation);
+  GnAllreduce allreduce;
+  const SUNErrCode code = gn_allreduce_begin(&allreduce, function, operation);
   if (code != SUN_SUCCESS) return code;
   if (!results)
-    gn_team_fail(exchange.team, gn_report(exchange.team->sunctx, function, SUN_ERR_ARG_CORRUPT,
-                                          "the array of results is NULL"));
-  return gn_exchange_now(&exchange, results);
+    gn_comm_fail(allreduce.context, gn_report(allreduce.context->sunctx, function,
+                                              SUN_ERR_ARG_CORRUPT, "the array of results is NULL"));
+  return gn_allreduce_now(&allreduce, results);
 }
 
 static GnReal one(const char* function, GnomonReduction kind, N_Vector first, N_Vector second,
@@ -61,26 +61,26 @@ static SUNErrCode wrms_mask_array(int count, N_Vector* X, N_Vector* W, N_Vector 
 // A solver gathers local dot products in a buffer, and then has the buffer summed. Rounded values
 // would let the partition show, so the team notes the partial behind each place in the buffer.
 
-static GnNote* note_of(GnTeam* team, const GnReal* place) {
-  for (size_t k = 0; k < team->note_count; k++)
-    if (team->notes[k].place == place) return &team->notes[k];
+static GnCachedPartial* find_cached(GnCommContext* context, const GnReal* address) {
+  for (size_t k = 0; k < context->cache_size; k++)
+    if (context->cache[k].address == address) return &context->cache[k];
   return NULL;
 }
 
-static void take_note(GnTeam* team, const char* function, const GnReal* place,
-                      GnomonPartial partial) {
-  GnNote* note = note_of(team, place);
-  if (!note) {
-    GnNote* notes = realloc(team->notes, (team->note_count + 1) * sizeof *notes);
-    if (!notes) {
-      gn_team_fail(team, gn_report(team->sunctx, function, SUN_ERR_MALLOC_FAIL,
-                                   "no host memory for a local dot product"));
+static void cache_partial(GnCommContext* context, const char* function, const GnReal* address,
+                          GnomonPartial partial) {
+  GnCachedPartial* cached = find_cached(context, address);
+  if (!cached) {
+    GnCachedPartial* cache = realloc(context->cache, (context->cache_size + 1) * sizeof *cache);
+    if (!cache) {
+      gn_comm_fail(context, gn_report(context->sunctx, function, SUN_ERR_MALLOC_FAIL,
+                                      "no host memory for a local dot product"));
       return;
     }
-    team->notes = notes;
-    note = &notes[team->note_count++];
+    context->cache = cache;
+    cached = &cache[context->cache_size++];
   }
-  *note = (GnNote){place, partial};
+  *cached = (GnCachedPartial){address, partial};
 }
 
 static SUNErrCode dot_multi_local(int count, N_Vector x, N_Vector* Y, GnReal* dots) {
@@ -88,42 +88,43 @@ static SUNErrCode dot_multi_local(int count, N_Vector x, N_Vector* Y, GnReal* do
   if (!dots)
     return gn_report(x ? x->sunctx : NULL, function, SUN_ERR_ARG_CORRUPT,
                      "the array of results is NULL");
-  GnExchange exchange;
-  const SUNErrCode code = gn_exchange_begin(&exchange, function,
-                                            gn_many_reductions(GNOMON_DOT_PROD, count, Y, NULL, x));
+  GnAllreduce allreduce;
+  const SUNErrCode code = gn_allreduce_begin(
+      &allreduce, function, gn_many_reductions(GNOMON_DOT_PROD, count, Y, NULL, x));
   if (code != SUN_SUCCESS) return code;
-  GnTeam* team = exchange.team;
-  GnMessage* message = &exchange.message;
-  if (message->local)
-    gn_team_fail(team, Gnomon_WaitForPartials(&message->local, message->partials));
+  GnCommContext* context = allreduce.context;
+  GnPendingCollective* collective = &allreduce.collective;
+  if (collective->local)
+    gn_comm_fail(context, Gnomon_WaitForPartials(&collective->local, collective->partials));
   for (int j = 0; j < count; j++) {
-    dots[j] =
-        team->failure == SUN_SUCCESS ? Gnomon_FinishPartial(message->partials[j]) : (GnReal)NAN;
-    if (team->failure == SUN_SUCCESS) take_note(team, function, &dots[j], message->partials[j]);
+    dots[j] = context->sticky_error == SUN_SUCCESS ? Gnomon_FinishPartial(collective->partials[j])
+                                                   : (GnReal)NAN;
+    if (context->sticky_error == SUN_SUCCESS)
+      cache_partial(context, function, &dots[j], collective->partials[j]);
   }
-  gn_exchange_close(&exchange);
+  gn_allreduce_close(&allreduce);
   return SUN_SUCCESS;
 }
 
 static SUNErrCode dot_multi_all_reduce(int count, N_Vector x, GnReal* sums) {
   static const char function[] = "N_VDotProdMultiAllReduce";
-  GnTeam* team = gn_team_of(x, function);
-  if (!team) return SUN_ERR_ARG_WRONGTYPE;
-  GnExchange exchange;
-  const SUNErrCode code = gn_exchange_open(&exchange, function, team, count);
+  GnCommContext* context = gn_comm_context_of(x, function);
+  if (!context) return SUN_ERR_ARG_WRONGTYPE;
+  GnAllreduce allreduce;
+  const SUNErrCode code = gn_allreduce_open(&allreduce, function, context, count);
   if (code != SUN_SUCCESS) return code;
   if (!sums)
-    gn_team_fail(team,
-                 gn_report(team->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL"));
+    gn_comm_fail(context,
+                 gn_report(context->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL"));
   for (int j = 0; sums && j < count; j++) {
-    GnNote* note = note_of(team, &sums[j]);
-    const bool is_current = note && Gnomon_FinishPartial(note->partial) == sums[j];
-    exchange.message.partials[j] =
-        is_current ? note->partial
-                   : Gnomon_MakeSumPartial(sums[j], Gnomon_GetSums(gn_spread(x)->local));
-    if (note) *note = team->notes[--team->note_count];
+    GnCachedPartial* cached = find_cached(context, &sums[j]);
+    const bool is_current = cached && Gnomon_FinishPartial(cached->partial) == sums[j];
+    allreduce.collective.partials[j] =
+        is_current ? cached->partial
+                   : Gnomon_MakeSumPartial(sums[j], Gnomon_GetSums(gn_distributed(x)->local));
+    if (cached) *cached = context->cache[--context->cache_size];
   }
-  return gn_exchange_now(&exchange, sums);
+  return gn_allreduce_now(&allreduce, sums);
 }
 
 void gn_fill_reductions(N_Vector_Ops ops) {

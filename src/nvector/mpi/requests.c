@@ -1,34 +1,35 @@
 // Non-blocking reductions over all ranks.
 #include <stdlib.h>
 
-#include "nvector/mpi/exchange.h"
+#include "nvector/mpi/allreduce.h"
 
 struct GnomonMPIRequest_ {
-  GnExchange exchange;
+  GnAllreduce allreduce;
 };
 
 static SUNErrCode begin(const char* function, GnReduceOperation operation,
                         GnomonMPIRequest* request) {
   GnomonMPIRequest made = request ? malloc(sizeof *made) : NULL;
-  GnExchange stand_in;
-  GnExchange* exchange = made ? &made->exchange : &stand_in;
-  const SUNErrCode code = gn_exchange_begin(exchange, function, operation);
+  GnAllreduce on_stack;
+  GnAllreduce* allreduce = made ? &made->allreduce : &on_stack;
+  const SUNErrCode code = gn_allreduce_begin(allreduce, function, operation);
   if (request) *request = code == SUN_SUCCESS ? made : NULL;
   if (code != SUN_SUCCESS) {
     free(made);
     return code;
   }
 
-  GnTeam* team = exchange->team;
+  GnCommContext* context = allreduce->context;
   if (!made) {  // the other ranks have begun, and must hear of it
-    gn_team_fail(team, gn_report_status(
-                           team->sunctx, function,
-                           request ? gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a request")
-                                   : gn_failure(SUN_ERR_ARG_CORRUPT, "the output is NULL")));
-    return gn_exchange_now(exchange, NULL);
+    gn_comm_fail(
+        context,
+        gn_report_status(context->sunctx, function,
+                         request ? gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a request")
+                                 : gn_failure(SUN_ERR_ARG_CORRUPT, "the output is NULL")));
+    return gn_allreduce_now(allreduce, NULL);
   }
-  gn_team_post(team, &exchange->message);
-  gn_team_advance(team);
+  gn_comm_post(context, &allreduce->collective);
+  gn_comm_advance(context);
   return SUN_SUCCESS;
 }
 
@@ -45,13 +46,13 @@ SUNErrCode Gnomon_BeginMPIReductions(GnomonReduction kind, int count, N_Vector* 
 static SUNErrCode check(const char* function, const GnomonMPIRequest* request, const void* output,
                         GnReal* results) {
   const bool exists = request && *request;
-  return gn_check_request(exists ? (*request)->exchange.team->sunctx : NULL, function, exists,
+  return gn_check_request(exists ? (*request)->allreduce.context->sunctx : NULL, function, exists,
                           output, results);
 }
 
 static SUNErrCode end(const char* function, GnomonMPIRequest* request, GnReal* results) {
-  (*request)->exchange.function = function;
-  const SUNErrCode code = gn_exchange_end(&(*request)->exchange, results);
+  (*request)->allreduce.function = function;
+  const SUNErrCode code = gn_allreduce_end(&(*request)->allreduce, results);
   free(*request);
   *request = NULL;
   return code;
@@ -67,8 +68,8 @@ SUNErrCode Gnomon_TestMPIRequest(GnomonMPIRequest* request, sunbooleantype* done
   if (done) *done = SUNTRUE;  // or a loop that polls would never end
   const SUNErrCode code = check(__func__, request, done, results);
   if (code != SUN_SUCCESS) return code;
-  gn_team_advance((*request)->exchange.team);
-  *done = (*request)->exchange.message.stage == GN_MESSAGE_DONE;
+  gn_comm_advance((*request)->allreduce.context);
+  *done = (*request)->allreduce.collective.stage == GN_COLLECTIVE_DONE;
   return *done && results ? end(__func__, request, results) : SUN_SUCCESS;
 }
 

@@ -3,58 +3,58 @@
 
 #include <stdlib.h>
 
-#include "common/shell.h"
+#include "common/empty_vector.h"
 #include "nvector/cuda/each_operand.h"
-#include "nvector/mpi/exchange.h"
+#include "nvector/mpi/allreduce.h"
 
 N_Vector_ID gn_mpi_vector_id(N_Vector v) {
   (void)v;
   return SUNDIALS_NVEC_CUSTOM;
 }
 
-GnTeam* gn_team_of(N_Vector v, const char* function) {
-  if (gn_is_spread(v)) return gn_spread(v)->team;
+GnCommContext* gn_comm_context_of(N_Vector v, const char* function) {
+  if (gn_is_distributed(v)) return gn_distributed(v)->context;
   gn_report(v ? v->sunctx : NULL, function, v ? SUN_ERR_ARG_WRONGTYPE : SUN_ERR_ARG_CORRUPT,
             "the vector is %s", v ? "not an MPI vector" : "NULL");
   return NULL;
 }
 
 GnStatus gn_unwrap(N_Vector* v) {
-  if (!gn_is_spread(*v)) return gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not an MPI vector");
-  *v = gn_spread(*v)->local;
+  if (!gn_is_distributed(*v)) return gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not an MPI vector");
+  *v = gn_distributed(*v)->local;
   return gn_ok();
 }
 
-static bool take_team(void* team, N_Vector v, GnRole role, size_t step) {
+static bool take_context(void* context, N_Vector v, GnRole role, size_t step) {
   (void)role, (void)step;
-  if (!gn_is_spread(v)) return true;
-  *(GnTeam**)team = gn_spread(v)->team;
+  if (!gn_is_distributed(v)) return true;
+  *(GnCommContext**)context = gn_distributed(v)->context;
   return false;
 }
 
-GnTeam* gn_team_of_operands(const GnOperands* operands) {
-  GnTeam* team = NULL;
-  gn_search_operands(operands, take_team, &team);
-  return team;
+GnCommContext* gn_comm_context_of_operands(const GnOperands* operands) {
+  GnCommContext* context = NULL;
+  gn_search_operands(operands, take_context, &context);
+  return context;
 }
 
 // Collective: whether every rank has `succeeded`. It also adds up *length.
-static bool all_succeeded(GnTeam* team, const char* function, bool succeeded,
+static bool all_succeeded(GnCommContext* context, const char* function, bool succeeded,
                           sunindextype* length) {
   int64_t sums[] = {!succeeded, *length};
-  if (!gn_team_add_up(team, sums, 2)) return false;
+  if (!gn_comm_add_up(context, sums, 2)) return false;
   *length = (sunindextype)sums[1];
   if (sums[0] > 0)
-    gn_report(team->sunctx, function, SUN_ERR_OP_FAIL,
+    gn_report(context->sunctx, function, SUN_ERR_OP_FAIL,
               "the local vector is missing or could not be made on %lld of the ranks",
               (long long)sums[0]);
   else if (*length != sums[1])
-    gn_report(team->sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
+    gn_report(context->sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
               "the length on all ranks, %lld, does not fit in sunindextype", (long long)sums[1]);
   return succeeded && sums[0] == 0 && *length == sums[1];
 }
 
-static void free_shell(N_Vector v) {
+static void free_empty_vector(N_Vector v) {
   if (!v) return;
   free(v->content);
   free(v->ops);
@@ -63,29 +63,30 @@ static void free_shell(N_Vector v) {
 
 static void destroy(N_Vector v) {
   if (v && v->content) {
-    GnSpread* spread = gn_spread(v);
-    gn_team_send_all(spread->team);  // this may be the last call that other ranks can count on
-    if (spread->owns_local) N_VDestroy_Cuda(spread->local);
-    gn_team_leave(spread->team);
+    GnDistributed* distributed = gn_distributed(v);
+    gn_comm_send_all(
+        distributed->context);  // this may be the last call that other ranks can count on
+    if (distributed->owns_local) N_VDestroy_Cuda(distributed->local);
+    gn_comm_release(distributed->context);
   }
-  free_shell(v);
+  free_empty_vector(v);
 }
 
 static N_Vector clone_with(N_Vector w, const char* function, N_Vector (*clone_local)(N_Vector)) {
-  GnTeam* team = gn_team_of(w, function);
-  if (!team) return NULL;
-  N_Vector local = clone_local(gn_spread(w)->local);
-  N_Vector v = local ? gn_new_shell(function, sizeof(GnSpread), w->sunctx) : NULL;
-  sunindextype length = N_VGetLength_Cuda(gn_spread(w)->local);
-  if (!all_succeeded(team, function, v != NULL, &length) || !v) {
+  GnCommContext* context = gn_comm_context_of(w, function);
+  if (!context) return NULL;
+  N_Vector local = clone_local(gn_distributed(w)->local);
+  N_Vector v = local ? gn_new_empty_vector(function, sizeof(GnDistributed), w->sunctx) : NULL;
+  sunindextype length = N_VGetLength_Cuda(gn_distributed(w)->local);
+  if (!all_succeeded(context, function, v != NULL, &length) || !v) {
     N_VDestroy_Cuda(local);
-    free_shell(v);
+    free_empty_vector(v);
     return NULL;
   }
   *v->ops = *w->ops;
-  *gn_spread(v) = (GnSpread){gn_team_join(team), local, true, length};
+  *gn_distributed(v) = (GnDistributed){gn_comm_retain(context), local, true, length};
   // As for a local clone: SUNDIALS would take a pending error for this call's.
-  if (team->failure != SUN_SUCCESS) gn_clear_last_error(w->sunctx);
+  if (context->sticky_error != SUN_SUCCESS) gn_clear_last_error(w->sunctx);
   return v;
 }
 
@@ -94,19 +95,19 @@ static N_Vector clone_empty(N_Vector w) {
   return clone_with(w, "N_VCloneEmpty", N_VCloneEmpty_Cuda);
 }
 
-static sunindextype length_of(N_Vector v) { return gn_spread(v)->length; }
+static sunindextype length_of(N_Vector v) { return gn_distributed(v)->length; }
 
 static void space(N_Vector v, sunindextype* reals, sunindextype* integers) {
   int ranks = 1;
-  (void)MPI_Comm_size(gn_spread(v)->team->communicator, &ranks);
+  (void)MPI_Comm_size(gn_distributed(v)->context->communicator, &ranks);
   *reals = length_of(v);
   *integers = 2 * (sunindextype)ranks;
 }
 
 #if !GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE
-static void* communicator_of(N_Vector v) { return &gn_spread(v)->team->communicator; }
+static void* communicator_of(N_Vector v) { return &gn_distributed(v)->context->communicator; }
 #elif SUNDIALS_MPI_ENABLED
-static SUNComm communicator_of(N_Vector v) { return gn_spread(v)->team->communicator; }
+static SUNComm communicator_of(N_Vector v) { return gn_distributed(v)->context->communicator; }
 #else
 #define communicator_of NULL  // this SUNDIALS has no type that could hold one
 #endif
@@ -124,57 +125,57 @@ static void fill_op_table(N_Vector_Ops ops) {
 }
 
 N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local, SUNContext sunctx) {
-  GnTeam opened = {0};
-  if (gn_team_open(&opened, communicator, sunctx, __func__) != SUN_SUCCESS) return NULL;
+  GnCommContext opened = {0};
+  if (gn_comm_open(&opened, communicator, sunctx, __func__) != SUN_SUCCESS) return NULL;
   const bool is_gnomons = Gnomon_GetVectorBackend(local) != GNOMON_BACKEND_UNSET;
   if (!is_gnomons)
     gn_report(sunctx, __func__, local ? SUN_ERR_ARG_WRONGTYPE : SUN_ERR_ARG_CORRUPT,
               "the local vector is %s", local ? "not a CUDA vector" : "NULL");
-  GnTeam* team = malloc(sizeof *team);
-  if (!team) gn_report(sunctx, __func__, SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
-  N_Vector v = is_gnomons && team && gn_check_context(sunctx, __func__)
-                   ? gn_new_shell(__func__, sizeof(GnSpread), sunctx)
+  GnCommContext* context = malloc(sizeof *context);
+  if (!context) gn_report(sunctx, __func__, SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
+  N_Vector v = is_gnomons && context && gn_check_sunctx(sunctx, __func__)
+                   ? gn_new_empty_vector(__func__, sizeof(GnDistributed), sunctx)
                    : NULL;
   sunindextype length = v ? N_VGetLength_Cuda(local) : 0;
   if (!all_succeeded(&opened, __func__, v != NULL, &length) || !v) {
-    gn_team_close(&opened);
-    free(team);
-    free_shell(v);
+    gn_comm_close(&opened);
+    free(context);
+    free_empty_vector(v);
     return NULL;
   }
-  *team = opened;
-  *gn_spread(v) = (GnSpread){gn_team_join(team), local, false, length};
+  *context = opened;
+  *gn_distributed(v) = (GnDistributed){gn_comm_retain(context), local, false, length};
   fill_op_table(v->ops);
   return v;
 }
 
 N_Vector Gnomon_GetLocalVector(N_Vector v) {
-  return gn_team_of(v, __func__) ? gn_spread(v)->local : NULL;
+  return gn_comm_context_of(v, __func__) ? gn_distributed(v)->local : NULL;
 }
 
 SUNErrCode Gnomon_GetMPICost(N_Vector v, uint64_t* collectives, double* seconds) {
-  const GnTeam* team = gn_team_of(v, __func__);
-  if (!team) return SUN_ERR_ARG_WRONGTYPE;
-  if (collectives) *collectives = team->collectives;
-  if (seconds) *seconds = team->seconds;
+  const GnCommContext* context = gn_comm_context_of(v, __func__);
+  if (!context) return SUN_ERR_ARG_WRONGTYPE;
+  if (collectives) *collectives = context->collectives;
+  if (seconds) *seconds = context->seconds;
   return SUN_SUCCESS;
 }
 
 SUNErrCode Gnomon_GetMPIFailure(N_Vector v) {
-  GnTeam* team = gn_team_of(v, __func__);
-  if (!team) return SUN_ERR_ARG_WRONGTYPE;
-  gn_team_fail(team, Gnomon_GetFailure(gn_spread(v)->local));
-  GnExchange exchange;
-  const SUNErrCode code = gn_exchange_open(&exchange, __func__, team, 1);
+  GnCommContext* context = gn_comm_context_of(v, __func__);
+  if (!context) return SUN_ERR_ARG_WRONGTYPE;
+  gn_comm_fail(context, Gnomon_GetFailure(gn_distributed(v)->local));
+  GnAllreduce allreduce;
+  const SUNErrCode code = gn_allreduce_open(&allreduce, __func__, context, 1);
   if (code != SUN_SUCCESS) return code;
-  exchange.message.partials[0] = Gnomon_MakeSumPartial(0, GNOMON_SUMS_ORDERED);
-  return gn_exchange_now(&exchange, NULL);
+  allreduce.collective.partials[0] = Gnomon_MakeSumPartial(0, GNOMON_SUMS_ORDERED);
+  return gn_allreduce_now(&allreduce, NULL);
 }
 
 SUNErrCode Gnomon_ClearMPIFailure(N_Vector v) {
-  GnTeam* team = gn_team_of(v, __func__);
-  if (!team) return SUN_ERR_ARG_WRONGTYPE;
-  gn_team_send_all(team);  // earlier requests still carry the failure
-  team->failure = Gnomon_ClearFailure(gn_spread(v)->local);
-  return team->failure;
+  GnCommContext* context = gn_comm_context_of(v, __func__);
+  if (!context) return SUN_ERR_ARG_WRONGTYPE;
+  gn_comm_send_all(context);  // earlier requests still carry the failure
+  context->sticky_error = Gnomon_ClearFailure(gn_distributed(v)->local);
+  return context->sticky_error;
 }

@@ -15,7 +15,7 @@ struct GnQueue {
   size_t calls;         // that the program comes from
   size_t eager_passes;  // what those would have cost one by one
   bool running;
-  GnProgram program;
+  GnFusedProgram program;
 };
 
 static bool init_recursive(pthread_mutex_t* mutex) {
@@ -27,15 +27,15 @@ static bool init_recursive(pthread_mutex_t* mutex) {
   return made;
 }
 
-GnStatus gn_queue_create(GnFamily* family) {
-  if (gn_queue_of(family)) return gn_ok();
+GnStatus gn_queue_create(GnContext* context) {
+  if (gn_queue_of(context)) return gn_ok();
   GnQueue* queue = calloc(1, sizeof *queue);
   if (!queue || !init_recursive(&queue->lock)) {
     free(queue);
     return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the queue");
   }
   GnQueue* none = NULL;
-  if (!atomic_compare_exchange_strong(&family->queue, &none, queue)) gn_queue_destroy(queue);
+  if (!atomic_compare_exchange_strong(&context->queue, &none, queue)) gn_queue_destroy(queue);
   return gn_ok();
 }
 
@@ -48,33 +48,33 @@ static bool has_steps(const GnQueue* queue) {
   return queue->program.step_count > 0 && !queue->running;
 }
 
-static void empty(GnFamily* family, GnQueue* queue) {
+static void empty(GnContext* context, GnQueue* queue) {
   gn_program_clear(&queue->program);
   queue->calls = queue->eager_passes = 0;
-  atomic_store_explicit(&family->has_queued, false, memory_order_release);
+  atomic_store_explicit(&context->has_queued, false, memory_order_release);
 }
 
 // Launches the program and empties the queue. `future` is needed only if it ends with a reduction.
-static GnStatus run_program(GnFamily* family, GnQueue* queue, const GnLaunch* launch,
+static GnStatus run_program(GnContext* context, GnQueue* queue, const GnLaunch* launch,
                             GnFuture* future) {
   GnWork work = gn_program_work(&queue->program);
   if (queue->calls == 1) work.slots = NULL;  // nothing was fused
   queue->running = true;
-  const GnStatus status = gn_execute(family, &work, launch, future);
+  const GnStatus status = gn_execute(context, &work, launch, future);
   queue->running = false;
 
   const size_t passes = gn_work_passes(&work);
   if (gn_failed(status))
-    gn_family_mark(family, status.code);
+    gn_set_sticky_error(context, status.code);
   else if (queue->eager_passes > passes)
-    gn_family_count(family, GNOMON_COUNTER_BYTES_SAVED,
-                    (queue->eager_passes - passes) * work.length * sizeof(GnReal));
-  empty(family, queue);
+    gn_context_count(context, GNOMON_COUNTER_BYTES_SAVED,
+                     (queue->eager_passes - passes) * work.length * sizeof(GnReal));
+  empty(context, queue);
   return status;
 }
 
-static GnStatus flush(GnFamily* family, GnQueue* queue) {
-  return has_steps(queue) ? run_program(family, queue, &queue->launch, NULL) : gn_ok();
+static GnStatus flush(GnContext* context, GnQueue* queue) {
+  return has_steps(queue) ? run_program(context, queue, &queue->launch, NULL) : gn_ok();
 }
 
 static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
@@ -85,46 +85,47 @@ static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launc
 // ---- Steps
 
 // Queues as many of the steps as fit, and returns how many that is.
-static size_t add_steps(GnQueue* queue, const GnRoute* route, const GnWork* work) {
-  const size_t added = gn_program_add_steps(&queue->program, work, route->given);
+static size_t add_steps(GnQueue* queue, const GnDispatch* dispatch, const GnWork* work) {
+  const size_t added = gn_program_add_steps(&queue->program, work, dispatch->user_owned);
   queue->calls += added > 0;
   queue->eager_passes += gn_step_passes(work->steps, added);
   return added;
 }
 
 // Starts a program with these steps. Returns false, and leaves the queue empty, unless all fit.
-static bool start_program(GnQueue* queue, const GnRoute* route, const GnWork* work) {
+static bool start_program(GnQueue* queue, const GnDispatch* dispatch, const GnWork* work) {
   queue->thread = pthread_self();
-  queue->launch = route->launch;
+  queue->launch = dispatch->launch;
   queue->program.length = work->length;
-  atomic_store_explicit(&route->family->has_queued, true, memory_order_relaxed);
-  if (add_steps(queue, route, work) == work->step_count) return true;
-  empty(route->family, queue);
+  atomic_store_explicit(&dispatch->context->has_queued, true, memory_order_relaxed);
+  if (add_steps(queue, dispatch, work) == work->step_count) return true;
+  empty(dispatch->context, queue);
   return false;
 }
 
-static GnStatus defer_steps(GnQueue* queue, const GnRoute* route, const GnWork* work) {
-  const GnLaunch* launch = &route->launch;
+static GnStatus defer_steps(GnQueue* queue, const GnDispatch* dispatch, const GnWork* work) {
+  const GnLaunch* launch = &dispatch->launch;
   const bool joins = continues(queue, work->length, launch) &&
                      queue->launch.threads == launch->threads &&
                      queue->launch.max_blocks == launch->max_blocks;
-  const size_t added = joins ? add_steps(queue, route, work) : 0;
+  const size_t added = joins ? add_steps(queue, dispatch, work) : 0;
   // Operations on a shared vector are launched before the call returns.
-  if (added == work->step_count && !route->exposed) return gn_ok();
+  if (added == work->step_count && !dispatch->shared) return gn_ok();
 
-  const GnStatus status = flush(route->family, queue);
+  const GnStatus status = flush(dispatch->context, queue);
   if (gn_failed(status) || added == work->step_count) return status;
   const GnWork rest = {work->length, work->step_count - added, .steps = work->steps + added};
-  if (!route->exposed && !queue->running && start_program(queue, route, &rest)) return gn_ok();
-  return gn_execute(route->family, &rest, launch, NULL);
+  if (!dispatch->shared && !queue->running && start_program(queue, dispatch, &rest)) return gn_ok();
+  return gn_execute(dispatch->context, &rest, launch, NULL);
 }
 
 // ---- Reductions
 
-static bool fuse_reduction(GnQueue* queue, const GnRoute* route, const GnReduction* reduction) {
-  if (!continues(queue, reduction->length, &route->launch) ||
-      !route->family->backend->can_fuse(reduction, &route->launch) ||
-      !gn_program_end_with(&queue->program, reduction, route->given))
+static bool fuse_reduction(GnQueue* queue, const GnDispatch* dispatch,
+                           const GnReduction* reduction) {
+  if (!continues(queue, reduction->length, &dispatch->launch) ||
+      !dispatch->context->backend->can_fuse(reduction, &dispatch->launch) ||
+      !gn_program_end_with(&queue->program, reduction, dispatch->user_owned))
     return false;
   queue->calls++;
   queue->eager_passes += gn_reduction_passes(reduction);
@@ -133,36 +134,37 @@ static bool fuse_reduction(GnQueue* queue, const GnRoute* route, const GnReducti
 
 // ---- Submitting and flushing
 
-GnStatus gn_submit(const GnRoute* route, const GnWork* work, GnFuture* future) {
-  GnFamily* family = route->family;
-  if (!route->deferred) return gn_execute(family, work, &route->launch, future);
+GnStatus gn_submit(const GnDispatch* dispatch, const GnWork* work, GnFuture* future) {
+  GnContext* context = dispatch->context;
+  if (!dispatch->deferred) return gn_execute(context, work, &dispatch->launch, future);
 
-  GnQueue* queue = gn_queue_of(family);
+  GnQueue* queue = gn_queue_of(context);
   GnStatus status;
   bool submitted = true;
   (void)pthread_mutex_lock(&queue->lock);
   if (!work->reduction) {
-    status = defer_steps(queue, route, work);
-  } else if (fuse_reduction(queue, route, work->reduction)) {
-    status = run_program(family, queue, &route->launch, future);
+    status = defer_steps(queue, dispatch, work);
+  } else if (fuse_reduction(queue, dispatch, work->reduction)) {
+    status = run_program(context, queue, &dispatch->launch, future);
   } else {
-    status = flush(family, queue);
+    status = flush(context, queue);
     submitted = false;
   }
   (void)pthread_mutex_unlock(&queue->lock);
   // A reduction on its own runs outside the lock, so that other threads need not wait for it.
-  return submitted || gn_failed(status) ? status : gn_execute(family, work, &route->launch, future);
+  return submitted || gn_failed(status) ? status
+                                        : gn_execute(context, work, &dispatch->launch, future);
 }
 
-GnStatus gn_queue_flush(GnFamily* family) {
-  GnQueue* queue = gn_queue_of(family);
+GnStatus gn_queue_flush(GnContext* context) {
+  GnQueue* queue = gn_queue_of(context);
   int previous = GN_ONLY_DEVICE;
   (void)pthread_mutex_lock(&queue->lock);
-  GnStatus status = has_steps(queue) ? gn_enter_device(family->device, &previous) : gn_ok();
+  GnStatus status = has_steps(queue) ? gn_enter_device(context->device, &previous) : gn_ok();
   if (gn_failed(status))
-    gn_family_mark(family, status.code);
+    gn_set_sticky_error(context, status.code);
   else
-    status = flush(family, queue);
+    status = flush(context, queue);
   (void)pthread_mutex_unlock(&queue->lock);
   gn_leave_device(previous);
   return status;

@@ -1,7 +1,7 @@
 // The CUDA backend's table.
 #include "nvector/cuda/device/backend.h"
 
-#include "nvector/cuda/device/pending.h"
+#include "nvector/cuda/device/future.h"
 #include "runtime/policy.h"
 #include "runtime/streams.h"
 
@@ -26,5 +26,5 @@ const GnBackend gn_cuda_backend = {.id = GNOMON_BACKEND_CUDA,
                                    .can_fuse = gn_can_end_program,
                                    .detach = gn_cuda_detach,
                                    .wait = gn_cuda_wait,
-                                   .find_stray = gn_cuda_find_stray,
+                                   .find_bad_index = gn_cuda_find_bad_index,
                                    .scatter = gn_cuda_scatter};

@@ -1,7 +1,7 @@
 // Turns records into launches. A run leaves out the loads and stores that registers make needless,
 // so a linear combination stores once, and a scale-add-multi reads x once.
 #include "nvector/cuda/device/backend.h"
-#include "nvector/cuda/device/pending.h"
+#include "nvector/cuda/device/future.h"
 
 // A group's loads all come before its stores.
 static bool would_load_too_early(const GnChain* chain, const GnLink* link) {

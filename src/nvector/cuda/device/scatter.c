@@ -1,9 +1,10 @@
 #include "nvector/cuda/device/backend.h"
-#include "nvector/cuda/device/pending.h"
+#include "nvector/cuda/device/future.h"
 #include "runtime/streams.h"
 
 // The kernel says only that there is one. Finding it is for the error message, and may be slow.
-static GnStatus locate_stray(const GnScatter* scatter, cudaStream_t stream, GnStray* stray) {
+static GnStatus locate_bad_index(const GnScatter* scatter, cudaStream_t stream,
+                                 GnBadIndex* bad_index) {
   enum { CHUNK = 4096 };
   sunindextype indices[CHUNK];
   for (size_t first = 0; first < scatter->count; first += CHUNK) {
@@ -14,25 +15,25 @@ static GnStatus locate_stray(const GnScatter* scatter, cudaStream_t stream, GnSt
                        "an index is out of range, and cannot be fetched");
     if (!gn_failed(status)) status = gn_wait_for_stream(stream);
     if (gn_failed(status)) return status;
-    *stray = gn_first_stray(indices, count, scatter->length);
-    stray->position += first;
-    if (stray->found) return status;
+    *bad_index = gn_first_bad_index(indices, count, scatter->length);
+    bad_index->position += first;
+    if (bad_index->found) return status;
   }
   return gn_failure(SUN_ERR_ARG_CORRUPT, "the indices changed during the call");
 }
 
-GnStatus gn_cuda_find_stray(void* state, const GnScatter* scatter, const GnLaunch* launch,
-                            GnStray* stray) {
+GnStatus gn_cuda_find_bad_index(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                                GnBadIndex* bad_index) {
   const GnReduceShape shape = gn_plain_shape(scatter->count, launch);
   GnTotal any = {0};
   GnFuture future = {.totals = &any};
   const GnScratch* scratch = NULL;
   GnStatus status = gn_future_prepare(&future, state, 1, shape, launch->stream, &scratch);
   if (!gn_failed(status))
-    status = gn_future_launched(&future, gn_launch_stray_test(scatter, shape, scratch, launch));
+    status = gn_future_launched(&future, gn_launch_index_test(scatter, shape, scratch, launch));
   if (!gn_failed(status)) status = gn_cuda_wait(&future, true);
   return gn_failed(status) || any.value == 0 ? status
-                                             : locate_stray(scatter, launch->stream, stray);
+                                             : locate_bad_index(scatter, launch->stream, bad_index);
 }
 
 GnStatus gn_cuda_scatter(const GnScatter* scatter, const GnLaunch* launch) {

@@ -60,5 +60,5 @@ const GnBackend gn_host_backend = {.id = GNOMON_BACKEND_HOST,
                                    .copy = copy,
                                    .run = gn_host_run,
                                    .can_fuse = can_fuse,
-                                   .find_stray = gn_host_find_stray,
+                                   .find_bad_index = gn_host_find_bad_index,
                                    .scatter = gn_host_scatter};

@@ -41,7 +41,7 @@ GN_TARGET GN_INLINE void stream_with(GnMapOp op, GnStep s, size_t first, size_t 
   }
 }
 
-GN_TARGET static void map_past_cache(const GnStep* step, size_t first, size_t count) {
+GN_TARGET static void map_nontemporal(const GnStep* step, size_t first, size_t count) {
   const size_t head = gn_min_size(count, -(uintptr_t)(step->z + first) % 64 / sizeof(GnReal));
   const size_t tail = (count - head) % GN_HOST_LINE;
   map(step, first, head);
@@ -55,7 +55,7 @@ GN_TARGET static void map_past_cache(const GnStep* step, size_t first, size_t co
   map(step, first + count - tail, tail);
 }
 #else
-#define map_past_cache map
+#define map_nontemporal map
 #endif
 
 // ---- Reductions
@@ -102,65 +102,65 @@ GN_INLINE const GnReal* join_pairwise(GnCombiner combiner, const GnReal* values,
 }
 
 GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size_t result,
-                               size_t first, size_t count, bool start, GnReal* lanes) {
+                               size_t first, size_t count, bool start, GnReal* items) {
   const Arrays arrays = arrays_of(reduction, result);
   if (start) {  // NOLINT(bugprone-branch-clone): it cannot see into OpenMP loops
 #pragma omp simd
-    for (size_t l = 0; l < count; l++)
-      lanes[l] = take_element(op, arrays, first + l, gn_identity(gn_combiner(op)));
+    for (size_t i = 0; i < count; i++)
+      items[i] = take_element(op, arrays, first + i, gn_identity(gn_combiner(op)));
   } else {
 #pragma omp simd
-    for (size_t l = 0; l < count; l++) lanes[l] = take_element(op, arrays, first + l, lanes[l]);
+    for (size_t i = 0; i < count; i++) items[i] = take_element(op, arrays, first + i, items[i]);
   }
 }
 
 GN_TARGET static void accumulate(const GnReduction* reduction, size_t result, size_t first,
-                                 size_t count, bool start, GnReal* lanes) {
+                                 size_t count, bool start, GnReal* items) {
   switch (reduction->op) {
 #define GN_CASE(op, ...) \
-  case op: accumulate_with(op, reduction, result, first, count, start, lanes); break;
+  case op: accumulate_with(op, reduction, result, first, count, start, items); break;
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
   }
 }
 
 GN_INLINE void accumulate_rows(GnReduceOp op, const GnReduction* reduction, size_t result,
-                               size_t first, GnReal* lanes) {
+                               size_t first, GnReal* items) {
   _Static_assert(GN_TILE_ROWS == 4, "as many as are written out below");
   const Arrays arrays = arrays_of(reduction, result);
   const size_t row = GN_HOST_ROW;
 #pragma omp simd
-  for (size_t l = 0; l < row; l++) {
-    GnReal lane = take_element(op, arrays, first + l, gn_identity(gn_combiner(op)));
-    lane = take_element(op, arrays, first + row + l, lane);
-    lane = take_element(op, arrays, first + 2 * row + l, lane);
-    lanes[l] = take_element(op, arrays, first + 3 * row + l, lane);
+  for (size_t i = 0; i < row; i++) {
+    GnReal item = take_element(op, arrays, first + i, gn_identity(gn_combiner(op)));
+    item = take_element(op, arrays, first + row + i, item);
+    item = take_element(op, arrays, first + 2 * row + i, item);
+    items[i] = take_element(op, arrays, first + 3 * row + i, item);
   }
 }
 
 GN_TARGET static void accumulate_tile(const GnReduction* reduction, size_t result, size_t first,
-                                      size_t count, GnReal* lanes) {
+                                      size_t count, GnReal* items) {
   // Rows are 4 KB apart, so four rows of three arrays would fight over one set of the cache.
   const bool reads_three =
       gn_reduce_reads_y(reduction->op) && gn_reduce_reads_common(reduction->op);
   if (count == GN_HOST_TILE && !reads_three && !reduction->z) {
     switch (reduction->op) {
 #define GN_CASE(op, ...) \
-  case op: accumulate_rows(op, reduction, result, first, lanes); return;
+  case op: accumulate_rows(op, reduction, result, first, items); return;
       GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
     }
   }
   for (size_t at = 0; at < count; at += GN_HOST_ROW)
-    accumulate(reduction, result, first + at, gn_min_size(GN_HOST_ROW, count - at), at == 0, lanes);
+    accumulate(reduction, result, first + at, gn_min_size(GN_HOST_ROW, count - at), at == 0, items);
 }
 
-GN_INLINE void join_lanes_with(GnCombiner combiner, GnReal* lanes, size_t used, bool start,
+GN_INLINE void join_items_with(GnCombiner combiner, GnReal* items, size_t used, bool start,
                                GnReal* partials, size_t threads) {
-  const size_t width = threads * GN_LANES;
+  const size_t width = threads * GN_PACK_ITEMS;
   _Alignas(64) GnReal room[GN_HOST_ROW];
-  fill_identity(combiner, lanes + used, width - used);
-  const GnReal* pairs = join_pairwise(combiner, lanes, width, 2 * threads, room);
+  fill_identity(combiner, items + used, width - used);
+  const GnReal* pairs = join_pairwise(combiner, items, width, 2 * threads, room);
   // Joining the identity changes only a sum, and only if it is -0.
   if (start && combiner != GN_SUM) {
     (void)join_pairwise(combiner, pairs, 2 * threads, threads, partials);
@@ -172,11 +172,11 @@ GN_INLINE void join_lanes_with(GnCombiner combiner, GnReal* lanes, size_t used, 
             threads);
 }
 
-GN_TARGET static void join_lanes(GnCombiner combiner, GnReal* lanes, size_t used, bool start,
+GN_TARGET static void join_items(GnCombiner combiner, GnReal* items, size_t used, bool start,
                                  GnReal* partials, size_t threads) {
   switch (combiner) {
 #define GN_CASE(name, ...) \
-  case name: join_lanes_with(name, lanes, used, start, partials, threads); break;
+  case name: join_items_with(name, items, used, start, partials, threads); break;
     GN_FOR_EACH_COMBINER(GN_CASE)
 #undef GN_CASE
   }
@@ -209,7 +209,7 @@ GN_TARGET static GnReal join_threads(GnCombiner combiner, const GnReal* partials
 }
 
 GN_INLINE GnReal join_blocks_with(GnCombiner combiner, const GnReal* values, size_t blocks) {
-  const size_t threads = gn_busy_threads(blocks);
+  const size_t threads = gn_active_threads(blocks);
   _Alignas(64) GnReal partials[GN_DEFAULT_THREADS];
   _Alignas(64) GnReal room[GN_DEFAULT_THREADS];
   fill_identity(combiner, partials, threads);
@@ -238,8 +238,8 @@ GN_INLINE void find_terms(GnReduceOp op, Arrays arrays, size_t first, size_t cou
                        read_if(gn_reduce_reads_common(op), arrays.common, first + i));
 }
 
-GN_TARGET static void add_to_tally(const GnReduction* reduction, size_t result, size_t first,
-                                   size_t count, GnTally* tally) {
+GN_TARGET static void accumulate_binned(const GnReduction* reduction, size_t result, size_t first,
+                                        size_t count, GnBinAccumulator* accumulator) {
   _Alignas(64) double terms[GN_HOST_ROW];
   switch (reduction->op) {
 #define GN_CASE(op, ...) \
@@ -247,11 +247,11 @@ GN_TARGET static void add_to_tally(const GnReduction* reduction, size_t result, 
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
   }
-  gn_tally_add(tally, terms, count);
+  gn_accumulate_terms(accumulator, terms, count);
 }
 
-#define GN_LOOPS                                                                             \
-  {                                                                                          \
-    map, map_past_cache, accumulate, accumulate_tile, join_lanes, join_threads, join_blocks, \
-        add_to_tally                                                                         \
+#define GN_LOOPS                                                                              \
+  {                                                                                           \
+    map, map_nontemporal, accumulate, accumulate_tile, join_items, join_threads, join_blocks, \
+        accumulate_binned                                                                     \
   }

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "common/tuning.h"
-#include "nvector/cuda/ir/record.h"
 #include "nvector/cuda/ir/tree.h"
+#include "nvector/cuda/ir/work.h"
 
 enum {
   GN_HOST_LINE = 64 / sizeof(GnReal),
-  GN_HOST_ROW = GN_DEFAULT_THREADS * GN_LANES,
+  GN_HOST_ROW = GN_DEFAULT_THREADS * GN_PACK_ITEMS,
   GN_HOST_TILE = GN_HOST_ROW * GN_TILE_ROWS,
 };
 
 // The smallest power of two of a block's threads that covers this many values.
-GN_INLINE size_t gn_busy_threads(size_t values) {
+GN_INLINE size_t gn_active_threads(size_t values) {
   size_t threads = GN_DEFAULT_THREADS;
   while (threads / 2 >= values && threads > 1) threads /= 2;
   return threads;
@@ -23,23 +23,23 @@ typedef struct {
   void (*map)(const GnStep* step, size_t first, size_t count);
   // The same for a step that does not read z, which will not stay in the cache anyway. Stores that
   // go past the cache spare memory the reading of what they overwrite.
-  void (*map_past_cache)(const GnStep* step, size_t first, size_t count);
+  void (*map_nontemporal)(const GnStep* step, size_t first, size_t count);
   // Stage 1 of ir/tree.h: `count` elements of one row go into `lanes`, or `start` them.
   void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
-                     bool start, GnReal* lanes);
+                     bool start, GnReal* items);
   // The same for a whole tile, which has `count` elements.
   void (*accumulate_tile)(const GnReduction* reduction, size_t result, size_t first, size_t count,
-                          GnReal* lanes);
+                          GnReal* items);
   // Stage 2: a tile's lanes, of which `used` have begun, go into the partials of the virtual
   // block's busy threads, or `start` them.
-  void (*join_lanes)(GnCombiner combiner, GnReal* lanes, size_t used, bool start, GnReal* partials,
+  void (*join_items)(GnCombiner combiner, GnReal* items, size_t used, bool start, GnReal* partials,
                      size_t threads);
   // Stages 3 and 4.
   GnReal (*join_threads)(GnCombiner combiner, const GnReal* partials, size_t threads);
   GnReal (*join_blocks)(GnCombiner combiner, const GnReal* partials, size_t blocks);
   // In place of all stages, for a binned sum: at most a row of elements go into the tally.
-  void (*tally)(const GnReduction* reduction, size_t result, size_t first, size_t count,
-                GnTally* tally);
+  void (*accumulate_binned)(const GnReduction* reduction, size_t result, size_t first, size_t count,
+                            GnBinAccumulator* accumulator);
 } GnHostLoops;
 
 // For any CPU. On an x86 without FMA each one is a call into the C library: slow, but the same

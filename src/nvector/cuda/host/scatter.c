@@ -9,15 +9,15 @@ static bool is_worth_a_team(const GnScatter* scatter) {
   return scatter->count >= (size_t)2 * GN_LEAST_PART;
 }
 
-GnStatus gn_host_find_stray(void* state, const GnScatter* scatter, const GnLaunch* launch,
-                            GnStray* stray) {
+GnStatus gn_host_find_bad_index(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                                GnBadIndex* bad_index) {
   (void)state, (void)launch;
   const sunindextype* index = scatter->index;
   const size_t length = scatter->length;
   int any = 0;
 #pragma omp parallel for simd reduction(| : any) if (parallel : is_worth_a_team(scatter))
-  for (size_t k = 0; k < scatter->count; k++) any |= gn_is_stray(index[k], length);
-  *stray = any ? gn_first_stray(index, scatter->count, length) : (GnStray){0};
+  for (size_t k = 0; k < scatter->count; k++) any |= gn_is_bad_index(index[k], length);
+  *bad_index = any ? gn_first_bad_index(index, scatter->count, length) : (GnBadIndex){0};
   return gn_ok();
 }
 

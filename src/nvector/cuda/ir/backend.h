@@ -3,8 +3,8 @@
 #pragma once
 
 #include "common/status.h"
-#include "nvector/cuda/ir/record.h"
 #include "nvector/cuda/ir/scatter.h"
+#include "nvector/cuda/ir/work.h"
 #include "runtime/launch.h"
 
 // The totals of a reduction that may still be running.
@@ -55,8 +55,8 @@ typedef struct {
   // ---- Scatter-add
 
   // Waits for the answer, so the stream must not be under graph capture.
-  GnStatus (*find_stray)(void* state, const GnScatter* scatter, const GnLaunch* launch,
-                         GnStray* stray);
+  GnStatus (*find_bad_index)(void* state, const GnScatter* scatter, const GnLaunch* launch,
+                             GnBadIndex* bad_index);
 
   // If the scatter has copies, they may be freed as soon as this returns.
   GnStatus (*scatter)(const GnScatter* scatter, const GnLaunch* launch);

@@ -13,7 +13,7 @@
 
 #include "nvector/cuda/ir/reduce_formulas.h"
 
-__extension__ typedef unsigned __int128 GnWide;
+__extension__ typedef unsigned __int128 GnUint128;
 
 enum {
   GN_BINS = 3,
@@ -32,7 +32,7 @@ enum {
 typedef struct {
   uint32_t top, flags;
   uint64_t sum[GN_BINS];
-} GnTally;
+} GnBinAccumulator;
 
 // The same for any number of terms, as words that threads can pass on: the top bin and the flags,
 // and then each sum in 128 bits.
@@ -77,7 +77,8 @@ GN_INLINE uint64_t gn_slice(double* rest, double unit) {
   return gn_bits_of(shifted) - gn_bits_of(shift);
 }
 
-GN_INLINE void gn_tally_add(GnTally* tally, const double* terms, size_t count) {
+GN_INLINE void gn_accumulate_terms(GnBinAccumulator* accumulator, const double* terms,
+                                   size_t count) {
   uint32_t highest = 0;
   for (size_t i = 0; i < count; i++) {
     const uint32_t magnitude = (uint32_t)(gn_bits_of(terms[i]) >> 32) & INT32_MAX;
@@ -86,33 +87,33 @@ GN_INLINE void gn_tally_add(GnTally* tally, const double* terms, size_t count) {
   highest >>= 20;
   if (highest == GN_NOT_FINITE) {
     for (size_t i = 0; i < count; i++) {
-      if (!(terms[i] < (double)INFINITY)) tally->flags |= GN_HAS_PLUS_INFINITY;
-      if (!(terms[i] > -(double)INFINITY)) tally->flags |= GN_HAS_MINUS_INFINITY;
+      if (!(terms[i] < (double)INFINITY)) accumulator->flags |= GN_HAS_PLUS_INFINITY;
+      if (!(terms[i] > -(double)INFINITY)) accumulator->flags |= GN_HAS_MINUS_INFINITY;
     }
   }
 
-  uint64_t high = tally->sum[0];
-  uint64_t middle = tally->sum[1];
-  uint64_t low = tally->sum[2];
+  uint64_t high = accumulator->sum[0];
+  uint64_t middle = accumulator->sum[1];
+  uint64_t low = accumulator->sum[2];
   const uint32_t top = gn_top_bin(highest);
-  if (top > tally->top) {
-    low = top - tally->top == 1 ? middle : top - tally->top == 2 ? high : 0;
-    middle = top - tally->top == 1 ? high : 0;
+  if (top > accumulator->top) {
+    low = top - accumulator->top == 1 ? middle : top - accumulator->top == 2 ? high : 0;
+    middle = top - accumulator->top == 1 ? high : 0;
     high = 0;
-    tally->top = top;
+    accumulator->top = top;
   }
 
   // In the top bin's units nothing can overflow, and what underflows is far below the last bin.
-  const double scale = gn_power_of_two(-gn_unit_of_bin(tally->top));
+  const double scale = gn_power_of_two(-gn_unit_of_bin(accumulator->top));
   for (size_t i = 0; i < count; i++) {
     double rest = terms[i] * scale;
     high += gn_slice(&rest, 1);
     middle += gn_slice(&rest, gn_power_of_two(-GN_BIN_BITS));
     low += gn_slice(&rest, gn_power_of_two(-2 * GN_BIN_BITS));
   }
-  tally->sum[0] = high;
-  tally->sum[1] = middle;
-  tally->sum[2] = low;
+  accumulator->sum[0] = high;
+  accumulator->sum[1] = middle;
+  accumulator->sum[2] = low;
 }
 
 // ---- Bins
@@ -124,24 +125,25 @@ GN_INLINE void gn_set_head(GnBins* bins, uint32_t top, uint32_t flags) {
   bins->value[0] = (uint64_t)flags << 32 | top;
 }
 
-GN_INLINE void gn_set_sum(GnBins* bins, uint32_t k, GnWide sum) {
+GN_INLINE void gn_set_sum(GnBins* bins, uint32_t k, GnUint128 sum) {
   bins->value[1 + 2 * k] = (uint64_t)sum;
   bins->value[2 + 2 * k] = (uint64_t)(sum >> 64);
 }
 
 // The sum of bin `top - k`. Choosing, unlike indexing, keeps a kernel's bins in registers.
-GN_INLINE GnWide gn_sum_at(const GnBins* bins, uint32_t top, uint32_t k) {
-  GnWide sum = 0;
+GN_INLINE GnUint128 gn_sum_at(const GnBins* bins, uint32_t top, uint32_t k) {
+  GnUint128 sum = 0;
   for (uint32_t own = 0; own < GN_BINS; own++)
     if (own + (top - gn_top_of(bins)) == k)
-      sum = (GnWide)bins->value[2 + 2 * own] << 64 | bins->value[1 + 2 * own];
+      sum = (GnUint128)bins->value[2 + 2 * own] << 64 | bins->value[1 + 2 * own];
   return sum;
 }
 
-GN_INLINE GnBins gn_bins_of(const GnTally* tally) {
+GN_INLINE GnBins gn_bins_of(const GnBinAccumulator* accumulator) {
   GnBins bins;
-  gn_set_head(&bins, tally->top, tally->flags);
-  for (uint32_t k = 0; k < GN_BINS; k++) gn_set_sum(&bins, k, (GnWide)(int64_t)tally->sum[k]);
+  gn_set_head(&bins, accumulator->top, accumulator->flags);
+  for (uint32_t k = 0; k < GN_BINS; k++)
+    gn_set_sum(&bins, k, (GnUint128)(int64_t)accumulator->sum[k]);
   return bins;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nvector/cuda/ir/record.h"
+#include "nvector/cuda/ir/work.h"
 
 // A step that passes values to the next in registers. Without x it takes the previous link's result
 // or x; without y, that result; without z, it stores nothing.

@@ -36,7 +36,7 @@ GN_INLINE size_t gn_copy_bytes(const GnScatter* s) {
 }
 
 // In the index's own width, which vectorises best.
-GN_INLINE bool gn_is_stray(sunindextype index, size_t length) {
+GN_INLINE bool gn_is_bad_index(sunindextype index, size_t length) {
   return (index < 0) != (index >= (sunindextype)length);
 }
 
@@ -44,13 +44,14 @@ typedef struct {
   bool found;
   size_t position;
   sunindextype index;
-} GnStray;
+} GnBadIndex;
 
-static inline GnStray gn_first_stray(const sunindextype* index, size_t count, size_t length) {
+static inline GnBadIndex gn_first_bad_index(const sunindextype* index, size_t count,
+                                            size_t length) {
   size_t k = 0;
-  while (k < count && !gn_is_stray(index[k], length)) k++;
-  const GnStray stray = {k < count, k, k < count ? index[k] : 0};
-  return stray;
+  while (k < count && !gn_is_bad_index(index[k], length)) k++;
+  const GnBadIndex bad_index = {k < count, k, k < count ? index[k] : 0};
+  return bad_index;
 }
 
 GN_INLINE GnReal* gn_target_of(const GnScatter* s, size_t part) {

@@ -1,8 +1,8 @@
 // How many times a record has an array read or written in full, for the counters.
 #pragma once
 
+#include "nvector/cuda/ir/fused_program.h"
 #include "nvector/cuda/ir/link.h"
-#include "nvector/cuda/ir/program.h"
 
 GN_INLINE size_t gn_link_loads(GnLink link) {
   return (size_t)(link.x != NULL) + (link.y != NULL && link.y != link.x);

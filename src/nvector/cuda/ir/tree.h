@@ -14,7 +14,7 @@
 
 enum {
   GN_PACK_BYTES = 16,
-  GN_LANES = GN_PACK_BYTES / sizeof(GnReal),
+  GN_PACK_ITEMS = GN_PACK_BYTES / sizeof(GnReal),
   GN_TILE_ROWS = 4,              // 64 bytes in flight per thread and operand
   GN_MAX_VIRTUAL_BLOCKS = 1056,  // 8 for each of an H100's 132 multiprocessors
 
@@ -23,7 +23,7 @@ enum {
   GN_MAX_HEAVY_THREADS = 512
 };
 
-GN_TRAIT size_t gn_tile_length(size_t threads) { return threads * GN_LANES * GN_TILE_ROWS; }
+GN_TRAIT size_t gn_tile_length(size_t threads) { return threads * GN_PACK_ITEMS * GN_TILE_ROWS; }
 
 GN_TRAIT size_t gn_virtual_blocks(size_t length, size_t threads) {
   return gn_min_size(gn_divide_up(length, gn_tile_length(threads)), GN_MAX_VIRTUAL_BLOCKS);

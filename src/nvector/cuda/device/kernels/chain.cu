@@ -45,11 +45,11 @@ GN_DEVICE void run_group(const GnLink* group, Access access, size_t first, Pack&
   for (unsigned k = 0; k < GN_CHAIN_GROUP; k++) {
     const GnLink& link = group[k];
 #pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++) {
-      if (link.x_is_result) x.lane[l] = result.lane[l];
-      if (link.x != nullptr) x.lane[l] = loaded_x[k].lane[l];
-      const GnReal y = link.y != nullptr ? loaded_y[k].lane[l] : result.lane[l];
-      result.lane[l] = map_chained(link, x.lane[l], y);
+    for (size_t i = 0; i < GN_PACK_ITEMS; i++) {
+      if (link.x_is_result) x.item[i] = result.item[i];
+      if (link.x != nullptr) x.item[i] = loaded_x[k].item[i];
+      const GnReal y = link.y != nullptr ? loaded_y[k].item[i] : result.item[i];
+      result.item[i] = map_chained(link, x.item[i], y);
     }
     if (link.z != nullptr) access.store(link.z, first, result);
   }
@@ -76,8 +76,9 @@ cudaError_t launch_chain(const GnChain& chain, size_t length, const GnLaunch& la
       std::all_of(chain.links, chain.links + chain.count,
                   [](const GnLink& link) { return aligned(link.x, link.y, link.z); });
   const size_t threads = gn_min_size(launch.threads, GN_MAX_HEAVY_THREADS);
-  return launch_kernel(chain_kernel<Capacity>, {gn_divide_up(length, threads * GN_LANES), threads},
-                       launch, links, Extent{length, all_aligned});
+  return launch_kernel(chain_kernel<Capacity>,
+                       {gn_divide_up(length, threads * GN_PACK_ITEMS), threads}, launch, links,
+                       Extent{length, all_aligned});
 }
 
 }  // namespace

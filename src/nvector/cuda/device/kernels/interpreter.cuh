@@ -7,7 +7,7 @@
 #include "common/tuning.h"
 #include "nvector/cuda/device/kernels/pack.cuh"
 #include "nvector/cuda/device/kernels/reduce_thread.cuh"
-#include "nvector/cuda/ir/program.h"
+#include "nvector/cuda/ir/fused_program.h"
 
 namespace gn {
 
@@ -37,16 +37,17 @@ struct Code {
 // The slots of one of `seats` threads. Neighbours' packs are adjacent, so no bank conflicts arise.
 class Slots {
  public:
-  GN_DEVICE Slots(unsigned seat, unsigned seats)
-      : first_(reinterpret_cast<Pack*>(shared_reals) + seat), seats_(seats) {}
+  GN_DEVICE Slots(unsigned thread, unsigned threads_per_wave)
+      : first_(reinterpret_cast<Pack*>(shared_reals) + thread),
+        threads_per_wave_(threads_per_wave) {}
   GN_DEVICE Pack& operator[](unsigned slot) const {
-    const unsigned offset = slot * seats_;
+    const unsigned offset = slot * threads_per_wave_;
     return first_[offset];
   }
 
  private:
   Pack* first_;
-  unsigned seats_;
+  unsigned threads_per_wave_;
 };
 
 template <typename C, typename Access>
@@ -57,7 +58,7 @@ GN_DEVICE void load_slots(const C& code, Slots slots, Access access, size_t firs
 #pragma unroll
     for (unsigned k = 0; k < GN_PROGRAM_LOAD_GROUP; k++)
       if (group + k < code.loads) packs[k] = access.load(code.array[code.load[group + k]], first);
-    hold_order();
+    scheduling_barrier();
 #pragma unroll
     for (unsigned k = 0; k < GN_PROGRAM_LOAD_GROUP; k++)
       if (group + k < code.loads) slots[code.load[group + k]] = packs[k];
@@ -99,25 +100,25 @@ GN_DEVICE void run_steps(const C& code, Slots slots) {
 }
 
 template <GnReduceOp Op, typename C>
-GN_DEVICE void accumulate_results(const C& code, Slots slots, Narrow bounds, size_t first) {
+GN_DEVICE void accumulate_results(const C& code, Slots slots, GuardedAccess bounds, size_t first) {
   const Pack common = read_slot<gn_reduce_reads_common(Op)>(slots, code.common);
 #pragma unroll 1
   for (unsigned j = 0; j < code.results; j++) {
     const Pack x = slots[code.x[j]];
     const Pack y = read_slot<gn_reduce_reads_y(Op)>(slots, code.y[j]);
-    Pack lanes = slots[code.arrays + j];
-    accumulate_pack<Op>(lanes, x, y, common, bounds, first);
-    slots[code.arrays + j] = lanes;
+    Pack items = slots[code.arrays + j];
+    accumulate_pack<Op>(items, x, y, common, bounds, first);
+    slots[code.arrays + j] = items;
 #pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++)
-      if (gn_writes_output(Op, x.lane[l]))
-        slots[code.z].lane[l] = gn_output(Op, x.lane[l], y.lane[l]);
+    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+      if (gn_writes_output(Op, x.item[i]))
+        slots[code.z].item[i] = gn_output(Op, x.item[i], y.item[i]);
   }
 }
 
 // A kernel has code only for the reductions that use its combiner.
 template <GnCombiner Combiner, typename C>
-GN_DEVICE void accumulate(const C& code, Slots slots, Narrow bounds, size_t first) {
+GN_DEVICE void accumulate(const C& code, Slots slots, GuardedAccess bounds, size_t first) {
 #define GN_CASE(name, ...)                                                       \
   if constexpr (gn_combiner(name) == Combiner) {                                 \
     if (code.op == (name)) accumulate_results<name>(code, slots, bounds, first); \
@@ -127,10 +128,10 @@ GN_DEVICE void accumulate(const C& code, Slots slots, Narrow bounds, size_t firs
 }
 
 template <unsigned Batch, typename C>
-GN_DEVICE void tally_results(const C& code, Slots slots, Narrow bounds, size_t first,
-                             Tallies<Batch>& tallies) {
-  tallies.for_each(code.results, [&](unsigned j, GnTally& tally) {
-    double terms[GN_LANES] = {};
+GN_DEVICE void accumulate_binned(const C& code, Slots slots, GuardedAccess bounds, size_t first,
+                                 BinAccumulators<Batch>& accumulators) {
+  accumulators.for_each(code.results, [&](unsigned j, GnBinAccumulator& accumulator) {
+    double terms[GN_PACK_ITEMS] = {};
 #define GN_CASE(name, ...)                                                           \
   if constexpr (gn_reduce_is_sum(name)) {                                            \
     if (code.op == (name))                                                           \
@@ -139,20 +140,20 @@ GN_DEVICE void tally_results(const C& code, Slots slots, Narrow bounds, size_t f
     GN_FOR_EACH_REDUCE_OP(GN_CASE)
 #undef GN_CASE
 #pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++)
-      if (!bounds.has(first + l)) terms[l] = 0;
-    gn_tally_add(&tally, terms, GN_LANES);
+    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+      if (!bounds.has(first + i)) terms[i] = 0;
+    gn_accumulate_terms(&accumulator, terms, GN_PACK_ITEMS);
   });
 }
 
 // `before_storing` sees the slots once the steps are done.
 template <typename C, typename Hook>
-GN_DEVICE void run_program(const C& code, Slots slots, Extent extent, bool wide, size_t first,
+GN_DEVICE void run_program(const C& code, Slots slots, Extent extent, bool vectorised, size_t first,
                            Hook before_storing) {
-  with_access(wide, extent, [&](auto access) { load_slots(code, slots, access, first); });
+  with_access(vectorised, extent, [&](auto access) { load_slots(code, slots, access, first); });
   run_steps(code, slots);
   before_storing();
-  with_access(wide, extent, [&](auto access) { store_slots(code, slots, access, first); });
+  with_access(vectorised, extent, [&](auto access) { store_slots(code, slots, access, first); });
 }
 
 }  // namespace gn

@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 #include "common/tuning.h"
+#include "nvector/cuda/ir/fused_program.h"
 #include "nvector/cuda/ir/link.h"
-#include "nvector/cuda/ir/program.h"
 #include "nvector/cuda/ir/scatter.h"
 #include "nvector/cuda/ir/tree.h"
 #include "runtime/launch.h"
@@ -84,7 +84,7 @@ cudaError_t gn_launch_program_reduce(const GnWork* program, GnReduceShape shape,
 // ---- Scatter-add
 
 // A reduction whose result is 0 unless an index is out of range.
-cudaError_t gn_launch_stray_test(const GnScatter* scatter, GnReduceShape shape,
+cudaError_t gn_launch_index_test(const GnScatter* scatter, GnReduceShape shape,
                                  const GnScratch* scratch, const GnLaunch* launch);
 
 // The copies must be zeroed. Adding them up takes a second launch.

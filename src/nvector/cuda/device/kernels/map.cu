@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(GN_MAX_THREADS)
 
 template <GnMapOp Op>
 cudaError_t launch_map(const GnStep& step, size_t length, const GnLaunch& launch) {
-  const size_t all_rows = gn_divide_up(length, launch.threads * GN_LANES);
+  const size_t all_rows = gn_divide_up(length, launch.threads * GN_PACK_ITEMS);
   const size_t rows = gn_clamp_size(all_rows / GN_BLOCKS_TO_FILL_CARD, 1, kMaxRows<Op>);
   return launch_kernel(map_kernel<Op>, {gn_divide_up(all_rows, rows), launch.threads}, launch, step,
                        Extent{length, aligned(step.x, step.y, step.z)},

@@ -10,14 +10,14 @@
 namespace gn {
 
 struct alignas(GN_PACK_BYTES) Pack {
-  GnReal lane[GN_LANES];
+  GnReal item[GN_PACK_ITEMS];
 };
 
 template <GnMapOp Op>
 GN_DEVICE Pack map_pack(GnReal a, const Pack& x, GnReal b, const Pack& y) {
   Pack z;
 #pragma unroll
-  for (size_t l = 0; l < GN_LANES; l++) z.lane[l] = gn_map(Op, a, x.lane[l], b, y.lane[l]);
+  for (size_t i = 0; i < GN_PACK_ITEMS; i++) z.item[i] = gn_map(Op, a, x.item[i], b, y.item[i]);
   return z;
 }
 
@@ -28,7 +28,7 @@ bool aligned(Arrays... arrays) {
 }
 
 // Access to packs that are aligned and lie inside the vector.
-struct Wide {
+struct VectorAccess {
   static GN_DEVICE bool has(size_t /*index*/) { return true; }
   static GN_DEVICE Pack load(const GnReal* array, size_t first) {
     return *reinterpret_cast<const Pack*>(array + first);
@@ -39,21 +39,21 @@ struct Wide {
 };
 
 // Access to the same elements one by one, for tails and unaligned arrays.
-struct Narrow {
+struct GuardedAccess {
   size_t length;
 
   GN_DEVICE bool has(size_t index) const { return index < length; }
   GN_DEVICE Pack load(const GnReal* array, size_t first) const {
     Pack pack = {};
 #pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++)
-      if (has(first + l)) pack.lane[l] = array[first + l];
+    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+      if (has(first + i)) pack.item[i] = array[first + i];
     return pack;
   }
   GN_DEVICE void store(GnReal* array, size_t first, const Pack& pack) const {
 #pragma unroll
-    for (size_t l = 0; l < GN_LANES; l++)
-      if (has(first + l)) array[first + l] = pack.lane[l];
+    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+      if (has(first + i)) array[first + i] = pack.item[i];
   }
 };
 
@@ -63,26 +63,26 @@ struct Extent {
 };
 
 // Elements from one of a thread's packs to its next in the same tile.
-GN_DEVICE size_t row_length() { return size_t{blockDim.x} * GN_LANES; }
+GN_DEVICE size_t row_length() { return size_t{blockDim.x} * GN_PACK_ITEMS; }
 
 // Calls work(wide, first) for tiles `tile`, `tile + stride`, ..., each of `rows` rows. The thread's
 // packs begin at first, first + row_length(), ..., and `wide` says whether Wide suits them all.
 template <typename Work>
 GN_DEVICE void walk_tiles(Extent extent, unsigned rows, unsigned tile, unsigned stride, Work work) {
   const size_t tile_length = rows * row_length();
-  const size_t reach = tile_length - row_length() + GN_LANES;
+  const size_t reach = tile_length - row_length() + GN_PACK_ITEMS;
 #pragma unroll 1
-  for (size_t first = tile * tile_length + size_t{threadIdx.x} * GN_LANES; first < extent.length;
-       first += stride * tile_length)
+  for (size_t first = tile * tile_length + size_t{threadIdx.x} * GN_PACK_ITEMS;
+       first < extent.length; first += stride * tile_length)
     work(extent.aligned && first + reach <= extent.length, first);
 }
 
 template <typename Work>
-GN_DEVICE void with_access(bool wide, Extent extent, Work work) {
-  if (wide)
-    work(Wide{});
+GN_DEVICE void with_access(bool vectorised, Extent extent, Work work) {
+  if (vectorised)
+    work(VectorAccess{});
   else
-    work(Narrow{extent.length});
+    work(GuardedAccess{extent.length});
 }
 
 // As walk_tiles, with work(access, first). Choosing once per tile keeps bounds checks out from
@@ -90,8 +90,8 @@ GN_DEVICE void with_access(bool wide, Extent extent, Work work) {
 template <typename Work>
 GN_DEVICE void for_each_tile(Extent extent, unsigned rows, unsigned tile, unsigned stride,
                              Work work) {
-  walk_tiles(extent, rows, tile, stride, [&](bool wide, size_t first) {
-    with_access(wide, extent, [&](auto access) { work(access, first); });
+  walk_tiles(extent, rows, tile, stride, [&](bool vectorised, size_t first) {
+    with_access(vectorised, extent, [&](auto access) { work(access, first); });
   });
 }
 

@@ -38,7 +38,8 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
                   const ReducePlan plan) {
   const Results results = results_of<Batch>(reduction);
   grid_reduce_binned<Batch>(plan, results, [&](unsigned virtual_block) {
-    return thread_tally<Op, Batch>(reduction, results, extent, virtual_block, plan.virtual_blocks);
+    return thread_reduce_binned<Op, Batch>(reduction, results, extent, virtual_block,
+                                           plan.virtual_blocks);
   });
 }
 

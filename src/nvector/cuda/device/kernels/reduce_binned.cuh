@@ -34,8 +34,8 @@ GN_DEVICE GnBins block_merge(GnBins bins) {
 }
 
 template <unsigned Batch>
-struct Tallies {
-  GnTally of[Batch];
+struct BinAccumulators {
+  GnBinAccumulator of[Batch];
 
   // Calls work(j, of[j]) for j < count. An index known only at run time would put the tallies in
   // local memory, and unrolling would repeat the code, so they file past the first place instead.
@@ -43,7 +43,7 @@ struct Tallies {
   GN_DEVICE void for_each(unsigned count, Work work) {
 #pragma unroll 1
     for (unsigned j = 0; j < Batch; j++) {
-      GnTally first = of[0];
+      GnBinAccumulator first = of[0];
       if (j < count) work(j, first);
 #pragma unroll
       for (unsigned k = 1; k < Batch; k++) of[k - 1] = of[k];
@@ -65,10 +65,10 @@ GN_DEVICE void grid_reduce_binned(const ReducePlan& plan, Results results,
   const bool alone = plan.virtual_blocks == 1;
 #pragma unroll 1
   for (unsigned block = blockIdx.x; block < plan.virtual_blocks; block += gridDim.x) {
-    Tallies<Batch> tallies = thread_layer(block);
-    tallies.for_each(results.count, [&](unsigned j, const GnTally& tally) {
+    BinAccumulators<Batch> accumulators = thread_layer(block);
+    accumulators.for_each(results.count, [&](unsigned j, const GnBinAccumulator& accumulator) {
       const unsigned result = results.first + j;
-      const GnBins bins = block_merge(gn_bins_of(&tally));
+      const GnBins bins = block_merge(gn_bins_of(&accumulator));
       if (threadIdx.x == 0)
         (alone ? plan.scratch.slots[result].total.bins : bins_of(plan, result, block)) = bins;
     });
@@ -84,7 +84,7 @@ GN_DEVICE void grid_reduce_binned(const ReducePlan& plan, Results results,
     bins = block_merge(bins);
     if (threadIdx.x == 0) plan.scratch.slots[result].total.bins = bins;
   }
-  if (threadIdx.x == 0) announce(plan, results);
+  if (threadIdx.x == 0) signal_host(plan, results);
 }
 
 }  // namespace gn

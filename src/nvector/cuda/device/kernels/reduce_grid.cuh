@@ -53,8 +53,8 @@ GN_DEVICE GnReal& partial_of(const ReducePlan& plan, unsigned result, unsigned v
 
 // Thread 0 hands in the partials of one virtual block.
 template <typename P>
-GN_DEVICE void deposit(const ReducePlan& plan, Results results, unsigned virtual_block,
-                       const P& partials) {
+GN_DEVICE void store_partials(const ReducePlan& plan, Results results, unsigned virtual_block,
+                              const P& partials) {
 #pragma unroll
   for (unsigned j = 0; j < P::kBatch; j++) {
     if (j >= results.count) break;
@@ -84,7 +84,7 @@ GN_DEVICE bool finished_last(const ReducePlan& plan) {
 
 // All threads of the last block call this, and thread 0 holds the totals.
 template <typename P>
-GN_DEVICE P collect(const ReducePlan& plan, Results results) {
+GN_DEVICE P combine_partials(const ReducePlan& plan, Results results) {
   if (plan.grid_algorithm == GNOMON_GRID_ATOMIC) {
     if (threadIdx.x != 0) return P::identity();
     return P::from([&](unsigned j) {
@@ -112,16 +112,16 @@ GN_DEVICE P collect(const ReducePlan& plan, Results results) {
 // totals, the restored counters and, by cumulativity, all that this thread acquired with its ticket
 // or through a barrier. It is the batch's last access to memory, so the host may reuse the
 // workspace or the vectors on any stream as soon as it has seen every batch's number.
-GN_DEVICE void announce(const ReducePlan& plan, Results results) {
+GN_DEVICE void signal_host(const ReducePlan& plan, Results results) {
   release_to_host(&plan.scratch.slots[results.first].sequence, plan.scratch.sequence);
 }
 
 template <typename P>
-GN_DEVICE void publish(const ReducePlan& plan, Results results, const P& totals) {
+GN_DEVICE void store_results(const ReducePlan& plan, Results results, const P& totals) {
 #pragma unroll
   for (unsigned j = 0; j < P::kBatch; j++)
     if (j < results.count) plan.scratch.slots[results.first + j].total.value = totals.value[j];
-  announce(plan, results);
+  signal_host(plan, results);
 }
 
 // The one skeleton of all reductions: thread, warp, block, grid. thread_layer(virtual_block) gives
@@ -135,14 +135,14 @@ GN_DEVICE void grid_reduce(const ReducePlan& plan, Results results, ThreadLayer 
     if (threadIdx.x != 0) continue;
     // A lone partial is the total, which spares short vectors two trips to memory.
     if (plan.virtual_blocks == 1)
-      publish(plan, results, partials);
+      store_results(plan, results, partials);
     else
-      deposit(plan, results, block, partials);
+      store_partials(plan, results, block, partials);
   }
 
   if (plan.virtual_blocks == 1 || !finished_last(plan)) return;
-  const P totals = collect<P>(plan, results);
-  if (threadIdx.x == 0) publish(plan, results, totals);
+  const P totals = combine_partials<P>(plan, results);
+  if (threadIdx.x == 0) store_results(plan, results, totals);
 }
 
 }  // namespace gn

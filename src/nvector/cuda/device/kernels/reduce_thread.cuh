@@ -3,36 +3,36 @@
 
 #include "nvector/cuda/device/kernels/pack.cuh"
 #include "nvector/cuda/device/kernels/reduce_binned.cuh"
-#include "nvector/cuda/ir/record.h"
+#include "nvector/cuda/ir/work.h"
 
 namespace gn {
 
 template <GnCombiner Combiner>
 GN_DEVICE Pack identity_pack() {
-  Pack lanes;
+  Pack items;
 #pragma unroll
-  for (GnReal& lane : lanes.lane) lane = gn_identity(Combiner);
-  return lanes;
+  for (GnReal& item : items.item) item = gn_identity(Combiner);
+  return items;
 }
 
 template <GnReduceOp Op, typename Access>
-GN_DEVICE void accumulate_pack(Pack& lanes, const Pack& x, const Pack& y, const Pack& common,
+GN_DEVICE void accumulate_pack(Pack& items, const Pack& x, const Pack& y, const Pack& common,
                                Access access, size_t first) {
 #pragma unroll
-  for (size_t l = 0; l < GN_LANES; l++)
-    if (access.has(first + l))
-      lanes.lane[l] = gn_accumulate(Op, lanes.lane[l], x.lane[l], y.lane[l], common.lane[l]);
+  for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+    if (access.has(first + i))
+      items.item[i] = gn_accumulate(Op, items.item[i], x.item[i], y.item[i], common.item[i]);
 }
 
 template <GnCombiner Combiner>
-GN_DEVICE GnReal join_lanes(Pack lanes) {
+GN_DEVICE GnReal join_items(Pack items) {
 #pragma unroll
-  for (size_t width = GN_LANES / 2; width > 0; width /= 2) {
+  for (size_t width = GN_PACK_ITEMS / 2; width > 0; width /= 2) {
 #pragma unroll
-    for (size_t l = 0; l < width; l++)
-      lanes.lane[l] = gn_combine(Combiner, lanes.lane[2 * l], lanes.lane[2 * l + 1]);
+    for (size_t i = 0; i < width; i++)
+      items.item[i] = gn_combine(Combiner, items.item[2 * i], items.item[2 * i + 1]);
   }
-  return lanes.lane[0];
+  return items.item[0];
 }
 
 // A thread's share of one tile of one array.
@@ -56,14 +56,14 @@ GN_DEVICE void write_output(GnReal* z, const Pack& x, const Pack& y, Access acce
   Pack output;
   bool whole = true;
 #pragma unroll
-  for (size_t l = 0; l < GN_LANES; l++) {
-    output.lane[l] = gn_output(Op, x.lane[l], y.lane[l]);
-    whole = whole && gn_writes_output(Op, x.lane[l]);
+  for (size_t i = 0; i < GN_PACK_ITEMS; i++) {
+    output.item[i] = gn_output(Op, x.item[i], y.item[i]);
+    whole = whole && gn_writes_output(Op, x.item[i]);
   }
   if (whole) return access.store(z, first, output);
 #pragma unroll
-  for (size_t l = 0; l < GN_LANES; l++)
-    if (access.has(first + l) && gn_writes_output(Op, x.lane[l])) z[first + l] = output.lane[l];
+  for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+    if (access.has(first + i) && gn_writes_output(Op, x.item[i])) z[first + i] = output.item[i];
 }
 
 template <GnReduceOp Op, typename Access>
@@ -72,15 +72,15 @@ GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, co
   const Column x = load_column<true>(reduction.x[result], access, first);
   const Column y = load_column<gn_reduce_reads_y(Op)>(reduction.y[result], access, first);
 
-  Pack lanes = identity_pack<gn_combiner(Op)>();
+  Pack items = identity_pack<gn_combiner(Op)>();
 #pragma unroll
   for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
     const size_t at = first + r * row_length();
-    accumulate_pack<Op>(lanes, x.row[r], y.row[r], common.row[r], access, at);
+    accumulate_pack<Op>(items, x.row[r], y.row[r], common.row[r], access, at);
     if constexpr (gn_reduce_has_output(Op))
       write_output<Op>(reduction.z, x.row[r], y.row[r], access, at);
   }
-  return join_lanes<gn_combiner(Op)>(lanes);
+  return join_items<gn_combiner(Op)>(items);
 }
 
 // Reduces the thread's share of one of `virtual_blocks`, reading the common vector once.
@@ -105,33 +105,35 @@ GN_DEVICE P thread_reduce(const GnReduction& reduction, Results results, Extent 
 template <GnReduceOp Op>
 GN_DEVICE void terms_of(const Pack& x, const Pack& y, const Pack& common, double* terms) {
 #pragma unroll
-  for (size_t l = 0; l < GN_LANES; l++)
-    terms[l] = gn_term(Op, x.lane[l], y.lane[l], common.lane[l]);
+  for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+    terms[i] = gn_term(Op, x.item[i], y.item[i], common.item[i]);
 }
 
 // Only the loads depend on the kind of access: beyond the end they give zeros, which add nothing.
 template <GnReduceOp Op, unsigned Batch>
-GN_DEVICE Tallies<Batch> thread_tally(const GnReduction& reduction, Results results, Extent extent,
-                                      unsigned virtual_block, unsigned virtual_blocks) {
-  Tallies<Batch> tallies = {};
-  walk_tiles(extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool wide, size_t first) {
-    Column common = {};
-    tallies.for_each(results.count, [&](unsigned j, GnTally& tally) {
-      double terms[GN_TILE_ROWS * GN_LANES];
-      with_access(wide, extent, [&](auto access) {
-        if (j == 0)
-          common = load_column<gn_reduce_reads_common(Op)>(reduction.common, access, first);
-        const Column x = load_column<true>(reduction.x[results.first + j], access, first);
-        const Column y =
-            load_column<gn_reduce_reads_y(Op)>(reduction.y[results.first + j], access, first);
+GN_DEVICE BinAccumulators<Batch> thread_reduce_binned(const GnReduction& reduction, Results results,
+                                                      Extent extent, unsigned virtual_block,
+                                                      unsigned virtual_blocks) {
+  BinAccumulators<Batch> accumulators = {};
+  walk_tiles(
+      extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool vectorised, size_t first) {
+        Column common = {};
+        accumulators.for_each(results.count, [&](unsigned j, GnBinAccumulator& accumulator) {
+          double terms[GN_TILE_ROWS * GN_PACK_ITEMS];
+          with_access(vectorised, extent, [&](auto access) {
+            if (j == 0)
+              common = load_column<gn_reduce_reads_common(Op)>(reduction.common, access, first);
+            const Column x = load_column<true>(reduction.x[results.first + j], access, first);
+            const Column y =
+                load_column<gn_reduce_reads_y(Op)>(reduction.y[results.first + j], access, first);
 #pragma unroll
-        for (size_t r = 0; r < GN_TILE_ROWS; r++)
-          terms_of<Op>(x.row[r], y.row[r], common.row[r], &terms[r * GN_LANES]);
+            for (size_t r = 0; r < GN_TILE_ROWS; r++)
+              terms_of<Op>(x.row[r], y.row[r], common.row[r], &terms[r * GN_PACK_ITEMS]);
+          });
+          gn_accumulate_terms(&accumulator, terms, size_t{GN_TILE_ROWS} * GN_PACK_ITEMS);
+        });
       });
-      gn_tally_add(&tally, terms, size_t{GN_TILE_ROWS} * GN_LANES);
-    });
-  });
-  return tallies;
+  return accumulators;
 }
 
 }  // namespace gn

@@ -16,10 +16,11 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS)
     scatter_test_kernel(const GnScatter s, const ReducePlan plan) {
   using P = Partials<GN_MAXIMUM, 1>;
   grid_reduce<P>(plan, {0, 1}, [&](unsigned virtual_block) {
-    unsigned strays = 0;
-    for_each_entry(s.count, virtual_block, plan.virtual_blocks,
-                   [&](size_t k) { strays |= gn_is_stray(s.index[k], s.length) ? 1U : 0U; });
-    return P{{static_cast<GnReal>(strays)}};
+    unsigned bad_indices = 0;
+    for_each_entry(s.count, virtual_block, plan.virtual_blocks, [&](size_t k) {
+      bad_indices |= gn_is_bad_index(s.index[k], s.length) ? 1U : 0U;
+    });
+    return P{{static_cast<GnReal>(bad_indices)}};
   });
 }
 
@@ -39,7 +40,7 @@ __global__ void __launch_bounds__(GN_MAX_THREADS) scatter_copies_kernel(const Gn
 }  // namespace
 }  // namespace gn
 
-cudaError_t gn_launch_stray_test(const GnScatter* scatter, GnReduceShape shape,
+cudaError_t gn_launch_index_test(const GnScatter* scatter, GnReduceShape shape,
                                  const GnScratch* scratch, const GnLaunch* launch) {
   return gn::launch_kernel(
       gn::scatter_test_kernel,

@@ -10,24 +10,25 @@ enum { GN_SHORT_LIST = 64 };
 
 typedef struct {
   const char* function;
-  GnTeam* team;
-  GnMessage message;
+  GnCommContext* context;
+  GnPendingCollective collective;
   GnomonPartial room[GN_SHORT_LIST];
-} GnExchange;
+} GnAllreduce;
 
 // Readies an exchange of `count` partials, which the caller fills. Fails, after reporting, only if
 // this rank cannot take part at all.
-SUNErrCode gn_exchange_open(GnExchange* exchange, const char* function, GnTeam* team, int count);
+SUNErrCode gn_allreduce_open(GnAllreduce* allreduce, const char* function, GnCommContext* context,
+                             int count);
 
 // Opens it, and begins the local reduction.
-SUNErrCode gn_exchange_begin(GnExchange* exchange, const char* function,
-                             GnReduceOperation operation);
+SUNErrCode gn_allreduce_begin(GnAllreduce* allreduce, const char* function,
+                              GnReduceOperation operation);
 
 // For one that has been posted: waits, and reports a failure on any rank. `results` may be NULL.
-SUNErrCode gn_exchange_end(GnExchange* exchange, GnReal* results);
+SUNErrCode gn_allreduce_end(GnAllreduce* allreduce, GnReal* results);
 
 // Posts it, and ends it.
-SUNErrCode gn_exchange_now(GnExchange* exchange, GnReal* results);
+SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, GnReal* results);
 
 // Frees an open exchange that is not posted.
-void gn_exchange_close(GnExchange* exchange);
+void gn_allreduce_close(GnAllreduce* allreduce);

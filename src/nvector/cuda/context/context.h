@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "nvector/cuda/context/route.h"
+#include "nvector/cuda/context/dispatch.h"
 #include "nvector/cuda/ir/backend.h"
 #include "runtime/device.h"
 #include "sunmemory/helper.h"
@@ -13,12 +13,12 @@ enum { GN_COUNTERS = GNOMON_COUNTER_BYTES_SAVED + 1 };
 
 typedef struct GnQueue GnQueue;
 
-struct GnFamily {
-  atomic_size_t members;
+struct GnContext {
+  atomic_size_t references;
   const GnBackend* backend;
   void* backend_state;
   int device;               // or GN_ONLY_DEVICE
-  atomic_int failure;       // the mark: the SUNErrCode of the first failure
+  atomic_int sticky_error;  // the mark: the SUNErrCode of the first failure
   GnHelperRef helper;       // for the backend's state, which may outlive any one member's helper
   _Atomic(GnQueue*) queue;  // NULL until a member is deferred
   atomic_bool has_queued;   // steps that are not yet on their stream
@@ -26,21 +26,21 @@ struct GnFamily {
 };
 
 // A family of one member, on the current one of `devices` GPUs.
-GnStatus gn_family_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
-                       GnFamily** family);
-GnFamily* gn_family_join(GnFamily* family);
+GnStatus gn_context_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
+                        GnContext** context);
+GnContext* gn_context_retain(GnContext* context);
 // The family's device must be current. `stream` is the leaving member's. family may be NULL.
-void gn_family_leave(GnFamily* family, cudaStream_t stream);
+void gn_context_release(GnContext* context, cudaStream_t stream);
 
-static inline void gn_family_count(GnFamily* family, GnomonCounter counter, size_t amount) {
-  atomic_fetch_add_explicit(&family->counters[counter], amount, memory_order_relaxed);
+static inline void gn_context_count(GnContext* context, GnomonCounter counter, size_t amount) {
+  atomic_fetch_add_explicit(&context->counters[counter], amount, memory_order_relaxed);
 }
 
-void gn_family_mark(GnFamily* family, SUNErrCode code);
+void gn_set_sticky_error(GnContext* context, SUNErrCode code);
 
 // The mark, as a failure to report again.
-static inline GnStatus gn_family_failure(GnFamily* family) {
-  return gn_failure(atomic_load_explicit(&family->failure, memory_order_relaxed),
+static inline GnStatus gn_sticky_error(GnContext* context) {
+  return gn_failure(atomic_load_explicit(&context->sticky_error, memory_order_relaxed),
                     "the values cannot be trusted: an earlier operation on this vector or one of "
                     "its clones failed");
 }

@@ -2,25 +2,25 @@
 #include "nvector/cuda/vector.h"
 
 // A kernel's fault comes to light only when somebody waits.
-static SUNErrCode surface_faults(N_Vector v, const char* function) {
+static SUNErrCode wait_for_faults(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_and_flush(v, function);
   if (code != SUN_SUCCESS) return code;
   cudaStream_t stream = NULL;
   int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_home(v, &stream, &previous);
+  GnStatus status = gn_enter_vector_device(v, &stream, &previous);
   if (!gn_failed(status)) status = gn_backend(v)->wait_for_stream(stream);
   gn_leave_device(previous);
-  if (gn_failed(status)) gn_family_mark(gn_family(v), status.code);
+  if (gn_failed(status)) gn_set_sticky_error(gn_context(v), status.code);
   return gn_report_status(v->sunctx, function, status);
 }
 
 SUNErrCode Gnomon_GetFailure(N_Vector v) {
-  const SUNErrCode code = surface_faults(v, __func__);
-  return gn_is_vector(v) ? gn_family_failure(gn_family(v)).code : code;
+  const SUNErrCode code = wait_for_faults(v, __func__);
+  return gn_is_vector(v) ? gn_sticky_error(gn_context(v)).code : code;
 }
 
 SUNErrCode Gnomon_ClearFailure(N_Vector v) {
-  const SUNErrCode code = surface_faults(v, __func__);
-  if (code == SUN_SUCCESS) atomic_store(&gn_family(v)->failure, SUN_SUCCESS);
+  const SUNErrCode code = wait_for_faults(v, __func__);
+  if (code == SUN_SUCCESS) atomic_store(&gn_context(v)->sticky_error, SUN_SUCCESS);
   return code;
 }

@@ -37,11 +37,11 @@ TEST(the_thread_count_changes_nothing) {
 enum { LENGTH = TILE + 301 };
 
 static void reduce_with(const GnHostLoops* loops, const GnReduction* reduction, Real* partials) {
-  Real lanes[GN_HOST_ROW];
+  Real items[GN_HOST_ROW];
   for (size_t first = 0; first < LENGTH; first += TILE) {
     const size_t count = gn_min_size(TILE, LENGTH - first);
-    loops->accumulate_tile(reduction, 0, first, count, lanes);
-    loops->join_lanes(gn_combiner(reduction->op), lanes, gn_min_size(GN_HOST_ROW, count),
+    loops->accumulate_tile(reduction, 0, first, count, items);
+    loops->join_items(gn_combiner(reduction->op), items, gn_min_size(GN_HOST_ROW, count),
                       first == 0, partials, GN_DEFAULT_THREADS);
   }
 }
@@ -65,7 +65,7 @@ static void check_against_the_best(const GnHostLoops* other) {
     const size_t first = (size_t)op;
     const size_t count = op == GN_COMPARE ? 3 : LENGTH - 3 * first;
     N_VConst(7, pool->vectors[4]);
-    other->map_past_cache(&step, first, count);
+    other->map_nontemporal(&step, first, count);
     for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[4][i], i - first < count ? a[3][i] : 7));
   }
   for (GnReduceOp op = GN_DOT; op <= GN_CONSTRAINT_TEST; op++) {
@@ -98,7 +98,7 @@ TEST(the_loops_for_every_processor_give_the_same_bits) {
 }
 
 TEST(vectors_that_outgrow_the_caches_are_right) {
-  const size_t length = GN_HOST_PAST_CACHE_BYTES / sizeof(Real) / 2 + 3;
+  const size_t length = GN_HOST_NONTEMPORAL_BYTES / sizeof(Real) / 2 + 3;
   N_Vector x = new_ramp((sunindextype)length, 0, 1);
   N_Vector z = N_VClone(x);
   for (int direction = 1; direction <= 2; direction++) {

@@ -5,74 +5,74 @@
 
 #include "common/report.h"
 
-typedef struct GnTeam GnTeam;
+typedef struct GnCommContext GnCommContext;
 
 // One collective over partials. MPI matches collectives by their order, so a message whose local
 // part is not ready holds back all later ones.
-typedef struct GnMessage {
+typedef struct GnPendingCollective {
   int count;
   GnomonPartial* partials;
   GnomonRequest local;  // that fills the partials, or NULL once they are filled
-  enum { GN_MESSAGE_HELD, GN_MESSAGE_SENT, GN_MESSAGE_DONE } stage;
+  enum { GN_COLLECTIVE_HELD, GN_COLLECTIVE_SENT, GN_COLLECTIVE_DONE } stage;
   MPI_Request sent;
-  struct GnMessage* next;
-} GnMessage;
+  struct GnPendingCollective* next;
+} GnPendingCollective;
 
 // A local dot product that may yet be summed over the ranks, with more than its rounded value.
 typedef struct {
-  const sunrealtype* place;
+  const sunrealtype* address;
   GnomonPartial partial;
-} GnNote;
+} GnCachedPartial;
 
-struct GnTeam {
-  size_t members;
+struct GnCommContext {
+  size_t references;
   SUNContext sunctx;
   MPI_Comm communicator;
   MPI_Datatype partial_type;
   MPI_Op merge;
-  SUNErrCode failure;  // the first on this rank, or that it has heard of
-  GnMessage* open;     // oldest first
+  SUNErrCode sticky_error;    // the first on this rank, or that it has heard of
+  GnPendingCollective* open;  // oldest first
 
-  GnNote* notes;
-  size_t note_count;
+  GnCachedPartial* cache;
+  size_t cache_size;
 
   uint64_t collectives;
   double seconds;
 };
 
 // Collective. `team` must be zeroed, and may be copied afterwards. Reports a failure.
-SUNErrCode gn_team_open(GnTeam* team, MPI_Comm communicator, SUNContext sunctx,
+SUNErrCode gn_comm_open(GnCommContext* context, MPI_Comm communicator, SUNContext sunctx,
                         const char* function);
-void gn_team_close(GnTeam* team);
+void gn_comm_close(GnCommContext* context);
 
 // For a team on the heap.
-GnTeam* gn_team_join(GnTeam* team);
-void gn_team_leave(GnTeam* team);
+GnCommContext* gn_comm_retain(GnCommContext* context);
+void gn_comm_release(GnCommContext* context);
 
-static inline void gn_team_fail(GnTeam* team, SUNErrCode code) {
-  if (team->failure == SUN_SUCCESS) team->failure = code;
+static inline void gn_comm_fail(GnCommContext* context, SUNErrCode code) {
+  if (context->sticky_error == SUN_SUCCESS) context->sticky_error = code;
 }
 
 // For a failure that this rank has reported to its handlers, and the others do not know of yet. It
 // travels with the next reduction. The SUNContext's last error is cleared, because a solver that
 // checks it would stop on this rank alone.
-static inline void gn_team_fail_locally(GnTeam* team, SUNErrCode code) {
+static inline void gn_comm_fail_locally(GnCommContext* context, SUNErrCode code) {
   if (code == SUN_SUCCESS) return;
-  gn_team_fail(team, code);
-  gn_clear_last_error(team->sunctx);
+  gn_comm_fail(context, code);
+  gn_clear_last_error(context->sunctx);
 }
 
 // Collective: adds up numbers over the ranks. False if MPI fails.
-bool gn_team_add_up(GnTeam* team, int64_t* numbers, int count);
+bool gn_comm_add_up(GnCommContext* context, int64_t* numbers, int count);
 
 // The message must have its count, its partials and its local request, and stay until it is done.
-void gn_team_post(GnTeam* team, GnMessage* message);
+void gn_comm_post(GnCommContext* context, GnPendingCollective* collective);
 
 // Moves the open messages on as far as it can without waiting.
-void gn_team_advance(GnTeam* team);
+void gn_comm_advance(GnCommContext* context);
 
 // Afterwards the partials are those of all ranks.
-void gn_team_wait(GnTeam* team, GnMessage* message);
+void gn_comm_wait(GnCommContext* context, GnPendingCollective* collective);
 
 // Waits until every open message is sent, if not done.
-void gn_team_send_all(GnTeam* team);
+void gn_comm_send_all(GnCommContext* context);

@@ -4,7 +4,7 @@
 #include "nvector/cuda/host/loops.h"
 
 // Results computed in one sweep. Their partials are on the stack, 14 KB each.
-enum { GN_RESULTS_PER_SWEEP = 8 };
+enum { GN_RESULTS_PER_LOOP = 8 };
 
 // Work that shares arrays, and so visits the elements together: steps, then results of the sweep's
 // reduction. Either may be absent.
@@ -14,18 +14,18 @@ typedef struct {
   size_t first_result, result_count;
   const GnReal* const* arrays;  // all that it touches
   size_t array_count;
-} GnPart;
+} GnGroup;
 
 // The parts take effect in order. Their results are consecutive.
 typedef struct {
   size_t length;
   const GnReduction* reduction;
-  const GnPart* parts;
-  size_t part_count;
-} GnSweep;
+  const GnGroup* groups;
+  size_t group_count;
+} GnParallelLoop;
 
 // Fills the places in `totals` that the parts name.
-void gn_sweep(const GnSweep* sweep, GnTotal* totals);
+void gn_run_parallel_loop(const GnParallelLoop* loop, GnTotal* totals);
 
 // Whether one thread takes all of a vector.
 static inline bool gn_is_short(size_t length) {

@@ -18,8 +18,8 @@ template <typename C>
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     program_kernel(const GN_IN_PLACE C code, const Extent extent) {
   const Slots slots(threadIdx.x, blockDim.x);
-  walk_tiles(extent, 1, blockIdx.x, gridDim.x, [&](bool wide, size_t first) {
-    run_program(code, slots, extent, wide, first, [] {});
+  walk_tiles(extent, 1, blockIdx.x, gridDim.x, [&](bool vectorised, size_t first) {
+    run_program(code, slots, extent, vectorised, first, [] {});
   });
 }
 
@@ -28,33 +28,35 @@ template <typename P, typename C>
 GN_DEVICE P run_and_reduce(const C& code, Slots slots, Extent extent, unsigned virtual_block,
                            unsigned virtual_blocks) {
   P partials = P::identity();
-  walk_tiles(extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool wide, size_t first) {
+  walk_tiles(extent, GN_TILE_ROWS, virtual_block, virtual_blocks,
+             [&](bool vectorised, size_t first) {
 #pragma unroll 1
-    for (unsigned j = 0; j < code.results; j++)
-      slots[code.arrays + j] = identity_pack<P::kCombiner>();
+               for (unsigned j = 0; j < code.results; j++)
+                 slots[code.arrays + j] = identity_pack<P::kCombiner>();
 #pragma unroll 1
-    for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
-      const size_t at = first + r * row_length();
-      if (at >= extent.length) break;
-      run_program(code, slots, extent, wide, at,
-                  [&] { accumulate<P::kCombiner>(code, slots, Narrow{extent.length}, at); });
-    }
-    partials.join(P::from([&](unsigned j) {
-      return j < code.results ? join_lanes<P::kCombiner>(slots[code.arrays + j])
-                              : gn_identity(P::kCombiner);
-    }));
-  });
+               for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
+                 const size_t at = first + r * row_length();
+                 if (at >= extent.length) break;
+                 run_program(code, slots, extent, vectorised, at, [&] {
+                   accumulate<P::kCombiner>(code, slots, GuardedAccess{extent.length}, at);
+                 });
+               }
+               partials.join(P::from([&](unsigned j) {
+                 return j < code.results ? join_items<P::kCombiner>(slots[code.arrays + j])
+                                         : gn_identity(P::kCombiner);
+               }));
+             });
   return partials;
 }
 
 // The reduction's bits depend on the block size, so that cannot shrink to fit the slots. Instead
 // the threads take turns, `seats` at a time.
 template <typename Work>
-GN_DEVICE void take_turns(unsigned seats, Work work) {
-  const Slots slots(threadIdx.x % seats, seats);
+GN_DEVICE void run_in_waves(unsigned threads_per_wave, Work work) {
+  const Slots slots(threadIdx.x % threads_per_wave, threads_per_wave);
 #pragma unroll 1
-  for (unsigned turn = 0; turn * seats < blockDim.x; turn++) {
-    if (threadIdx.x / seats == turn) work(slots);
+  for (unsigned wave = 0; wave * threads_per_wave < blockDim.x; wave++) {
+    if (threadIdx.x / threads_per_wave == wave) work(slots);
     __syncthreads();  // the next turn, and then the block layer, reuse the slots' memory
   }
 }
@@ -62,11 +64,11 @@ GN_DEVICE void take_turns(unsigned seats, Work work) {
 template <GnCombiner Combiner, unsigned Batch, typename C>
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     program_reduce_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
-                          const unsigned seats) {
+                          const unsigned threads_per_wave) {
   using P = Partials<Combiner, Batch>;
   grid_reduce<P>(plan, {0, Batch == 1 ? 1 : code.results}, [&](unsigned virtual_block) {
     P partials = P::identity();
-    take_turns(seats, [&](Slots slots) {
+    run_in_waves(threads_per_wave, [&](Slots slots) {
       partials = run_and_reduce<P>(code, slots, extent, virtual_block, plan.virtual_blocks);
     });
     return partials;
@@ -76,16 +78,17 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
 template <unsigned Batch, typename C>
 __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
     program_binned_kernel(const GN_IN_PLACE C code, const Extent extent, const ReducePlan plan,
-                          const unsigned seats) {
+                          const unsigned threads_per_wave) {
   grid_reduce_binned<Batch>(plan, {0, code.results}, [&](unsigned virtual_block) {
-    Tallies<Batch> tallies = {};
-    take_turns(seats, [&](Slots slots) {
-      walk_tiles(extent, 1, virtual_block, plan.virtual_blocks, [&](bool wide, size_t first) {
-        run_program(code, slots, extent, wide, first,
-                    [&] { tally_results(code, slots, Narrow{extent.length}, first, tallies); });
+    BinAccumulators<Batch> accumulators = {};
+    run_in_waves(threads_per_wave, [&](Slots slots) {
+      walk_tiles(extent, 1, virtual_block, plan.virtual_blocks, [&](bool vectorised, size_t first) {
+        run_program(code, slots, extent, vectorised, first, [&] {
+          accumulate_binned(code, slots, GuardedAccess{extent.length}, first, accumulators);
+        });
       });
     });
-    return tallies;
+    return accumulators;
   });
 }
 
@@ -129,10 +132,10 @@ cudaError_t with_code(const GnWork& program, Launch launch) {
 }
 
 // How many of `threads` have room for their slots at once: an even share, in whole warps.
-size_t seats_for(size_t slots, size_t threads) {
+size_t threads_per_wave_for(size_t slots, size_t threads) {
   const size_t room = GN_SHARED_BYTES / (slots * sizeof(Pack)) / GN_WARP * GN_WARP;
-  const size_t turns = gn_divide_up(threads, room);
-  return turns == 1 ? threads : gn_divide_up(threads, turns * GN_WARP) * GN_WARP;
+  const size_t waves = gn_divide_up(threads, room);
+  return waves == 1 ? threads : gn_divide_up(threads, waves * GN_WARP) * GN_WARP;
 }
 
 template <typename C>
@@ -158,9 +161,9 @@ auto kernel_for(GnReduceOp op, GnReduceShape shape) {
 }  // namespace gn
 
 cudaError_t gn_launch_program(const GnWork* program, const GnLaunch* launch) {
-  const size_t threads =
-      gn::seats_for(program->slots->count, gn_min_size(launch->threads, GN_MAX_HEAVY_THREADS));
-  const gn::Grid grid = {gn_divide_up(program->length, threads * GN_LANES), threads, 1,
+  const size_t threads = gn::threads_per_wave_for(
+      program->slots->count, gn_min_size(launch->threads, GN_MAX_HEAVY_THREADS));
+  const gn::Grid grid = {gn_divide_up(program->length, threads * GN_PACK_ITEMS), threads, 1,
                          program->slots->count * threads * sizeof(gn::Pack)};
   return gn::with_code(*program, [&](const auto& code, gn::Extent extent) {
     return gn::launch_kernel(gn::program_kernel<std::decay_t<decltype(code)>>, grid, *launch, code,
@@ -186,13 +189,13 @@ bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch) {
 cudaError_t gn_launch_program_reduce(const GnWork* program, GnReduceShape shape,
                                      const GnScratch* scratch, const GnLaunch* launch) {
   const size_t slots = program->slots->count + (shape.binned ? 0 : program->reduction->count);
-  const size_t seats = gn::seats_for(slots, shape.threads);
+  const size_t threads_per_wave = gn::threads_per_wave_for(slots, shape.threads);
   const gn::Grid grid = {
       shape.virtual_blocks, shape.threads, 1,
-      std::max(slots * seats * sizeof(gn::Pack), gn::block_bytes(*launch, shape))};
+      std::max(slots * threads_per_wave * sizeof(gn::Pack), gn::block_bytes(*launch, shape))};
   return gn::with_code(*program, [&](const auto& code, gn::Extent extent) {
     return gn::launch_kernel(gn::kernel_for<std::decay_t<decltype(code)>>(code.op, shape), grid,
                              *launch, code, extent, gn::plan_of(*launch, shape, *scratch),
-                             static_cast<unsigned>(seats));
+                             static_cast<unsigned>(threads_per_wave));
   });
 }

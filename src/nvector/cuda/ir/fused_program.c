@@ -1,15 +1,15 @@
-#include "nvector/cuda/ir/program.h"
+#include "nvector/cuda/ir/fused_program.h"
 
 // An addition in progress. It writes only beyond the program's counts until it is committed.
 typedef struct {
-  GnProgram* program;
+  GnFusedProgram* program;
   bool may_overlap;
   bool fits;
   size_t slot_count;
   uint64_t loaded, stored;
 } Draft;
 
-static Draft draft_of(GnProgram* program, bool may_overlap) {
+static Draft draft_of(GnFusedProgram* program, bool may_overlap) {
   return (Draft){program,
                  may_overlap,
                  true,
@@ -54,13 +54,13 @@ GN_INLINE GnSlot write_slot(Draft* draft, const GnReal* array) {
   return slot;
 }
 
-void gn_program_clear(GnProgram* program) {
+void gn_program_clear(GnFusedProgram* program) {
   program->step_count = program->slots.count = 0;
   program->slots.loaded = program->slots.stored = 0;
   program->reduction = NULL;
 }
 
-GN_INLINE bool add_step(GnProgram* program, const GnStep* step, bool may_overlap) {
+GN_INLINE bool add_step(GnFusedProgram* program, const GnStep* step, bool may_overlap) {
   if (program->step_count == GN_MAX_PROGRAM_STEPS) return false;
   Draft draft = draft_of(program, may_overlap);
   GnStepSlots* slots = &program->slots.steps[program->step_count];
@@ -72,13 +72,13 @@ GN_INLINE bool add_step(GnProgram* program, const GnStep* step, bool may_overlap
   return true;
 }
 
-size_t gn_program_add_steps(GnProgram* program, const GnWork* work, bool may_overlap) {
+size_t gn_program_add_steps(GnFusedProgram* program, const GnWork* work, bool may_overlap) {
   size_t added = 0;
   while (added < work->step_count && add_step(program, &work->steps[added], may_overlap)) added++;
   return added;
 }
 
-bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool may_overlap) {
+bool gn_program_end_with(GnFusedProgram* program, const GnReduction* reduction, bool may_overlap) {
   if (reduction->count > GN_MAX_PROGRAM_RESULTS) return false;
   Draft draft = draft_of(program, may_overlap);
   for (size_t j = 0; j < reduction->count; j++) {

@@ -1,28 +1,28 @@
 // Turns records into sweeps. Work that shares no array goes into separate parts, since memory
 // serves a few long streams faster than many.
 #include "nvector/cuda/host/backend.h"
-#include "nvector/cuda/host/sweep.h"
+#include "nvector/cuda/host/parallel_loop.h"
+#include "nvector/cuda/ir/fused_program.h"
 #include "nvector/cuda/ir/link.h"
-#include "nvector/cuda/ir/program.h"
 
 typedef struct {
-  size_t part_count, array_count;
-  GnPart parts[GN_MAX_STEPS];
+  size_t group_count, array_count;
+  GnGroup groups[GN_MAX_STEPS];
   const GnReal* arrays[3 * GN_MAX_STEPS];
 } Plan;
 
-static GnPart* add_part(Plan* plan, const GnStep* steps, size_t first_result) {
-  GnPart* part = &plan->parts[plan->part_count++];
-  *part = (GnPart){
+static GnGroup* add_group(Plan* plan, const GnStep* steps, size_t first_result) {
+  GnGroup* group = &plan->groups[plan->group_count++];
+  *group = (GnGroup){
       .steps = steps, .first_result = first_result, .arrays = &plan->arrays[plan->array_count]};
-  return part;
+  return group;
 }
 
 // A repeat does no harm.
-static void add_array(Plan* plan, GnPart* last_part, const GnReal* array) {
+static void add_array(Plan* plan, GnGroup* last_group, const GnReal* array) {
   if (!array) return;
   plan->arrays[plan->array_count++] = array;
-  last_part->array_count++;
+  last_group->array_count++;
 }
 
 // ---- Runs
@@ -47,17 +47,17 @@ static size_t merge_steps(const GnWork* work, GnStep* merged) {
 }
 
 static void plan_steps(const GnStep* steps, size_t count, Plan* plan) {
-  GnPart* part = NULL;
+  GnGroup* group = NULL;
   for (const GnStep* step = steps; step < steps + count; step++) {
-    const GnStep* previous = part ? step - 1 : NULL;
+    const GnStep* previous = group ? step - 1 : NULL;
     const GnLink link = gn_link_after(previous, step);
     const bool same_output = previous && previous->z == link.z;
-    if (!part || (link.x == step->x && link.y == step->y && !same_output))
-      part = add_part(plan, step, 0);
-    part->step_count++;
-    add_array(plan, part, link.x);
-    add_array(plan, part, link.y);
-    if (link.z != link.x && link.z != link.y && !same_output) add_array(plan, part, link.z);
+    if (!group || (link.x == step->x && link.y == step->y && !same_output))
+      group = add_group(plan, step, 0);
+    group->step_count++;
+    add_array(plan, group, link.x);
+    add_array(plan, group, link.y);
+    if (link.z != link.x && link.z != link.y && !same_output) add_array(plan, group, link.z);
   }
 }
 
@@ -73,9 +73,9 @@ static void run_together(const GnWork* work) {
     return;
   }
   Plan plan;
-  plan.part_count = plan.array_count = 0;
+  plan.group_count = plan.array_count = 0;
   plan_steps(steps, count, &plan);
-  gn_sweep(&(GnSweep){work->length, NULL, plan.parts, plan.part_count}, NULL);
+  gn_run_parallel_loop(&(GnParallelLoop){work->length, NULL, plan.groups, plan.group_count}, NULL);
 }
 
 static void run_steps(const GnWork* work) {
@@ -88,21 +88,22 @@ static void run_steps(const GnWork* work) {
 // ---- Reductions
 
 static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* totals) {
-  for (; first < reduction->count; first += GN_RESULTS_PER_SWEEP) {
+  for (; first < reduction->count; first += GN_RESULTS_PER_LOOP) {
     Plan plan;
-    plan.part_count = plan.array_count = 0;
-    GnPart* part = NULL;
-    for (size_t j = first; j < gn_min_size(first + GN_RESULTS_PER_SWEEP, reduction->count); j++) {
-      if (!part || !reduction->common) {
-        part = add_part(&plan, NULL, j);
-        add_array(&plan, part, reduction->common);
-        add_array(&plan, part, reduction->z);
+    plan.group_count = plan.array_count = 0;
+    GnGroup* group = NULL;
+    for (size_t j = first; j < gn_min_size(first + GN_RESULTS_PER_LOOP, reduction->count); j++) {
+      if (!group || !reduction->common) {
+        group = add_group(&plan, NULL, j);
+        add_array(&plan, group, reduction->common);
+        add_array(&plan, group, reduction->z);
       }
-      part->result_count++;
-      add_array(&plan, part, reduction->x[j]);
-      add_array(&plan, part, reduction->y[j]);
+      group->result_count++;
+      add_array(&plan, group, reduction->x[j]);
+      add_array(&plan, group, reduction->y[j]);
     }
-    gn_sweep(&(GnSweep){reduction->length, reduction, plan.parts, plan.part_count}, totals);
+    gn_run_parallel_loop(
+        &(GnParallelLoop){reduction->length, reduction, plan.groups, plan.group_count}, totals);
   }
 }
 
@@ -110,13 +111,13 @@ static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* tot
 
 static void run_program(const GnWork* work, GnTotal* totals) {
   const GnReduction* reduction = work->reduction;
-  const GnPart whole = {
+  const GnGroup whole = {
       .steps = work->steps,
       .step_count = work->step_count,
-      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_SWEEP) : 0,
+      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_LOOP) : 0,
       .arrays = work->slots->arrays,
       .array_count = work->slots->count};
-  gn_sweep(&(GnSweep){work->length, reduction, &whole, 1}, totals);
+  gn_run_parallel_loop(&(GnParallelLoop){work->length, reduction, &whole, 1}, totals);
   if (reduction) reduce_from(reduction, whole.result_count, totals);
 }
 

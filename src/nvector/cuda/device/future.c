@@ -1,4 +1,4 @@
-#include "nvector/cuda/device/pending.h"
+#include "nvector/cuda/device/future.h"
 
 GnStatus gn_future_prepare(GnFuture* future, GnWorkspacePool* pool, size_t count,
                            GnReduceShape shape, cudaStream_t stream, const GnScratch** scratch) {

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "nvector/cuda/ir/record.h"
+#include "nvector/cuda/ir/work.h"
 
 enum {
   GN_MAX_SLOTS = 64,           // a bit for each in a mask; CVODES with 3 sensitivities needs 37
@@ -35,21 +35,21 @@ typedef struct {
   const GnReduction* reduction;  // that ends it, or NULL
   GnStep steps[GN_MAX_PROGRAM_STEPS];
   GnSlotMap slots;
-} GnProgram;
+} GnFusedProgram;
 
 GN_BEGIN_C
 
-void gn_program_clear(GnProgram* program);
+void gn_program_clear(GnFusedProgram* program);
 
 // Work is refused, with nothing changed, if there is no room or if arrays overlap in part. That
 // takes time to find out, and can happen only if `may_overlap`. The first returns how many steps it
 // took.
-size_t gn_program_add_steps(GnProgram* program, const GnWork* work, bool may_overlap);
-bool gn_program_end_with(GnProgram* program, const GnReduction* reduction, bool may_overlap);
+size_t gn_program_add_steps(GnFusedProgram* program, const GnWork* work, bool may_overlap);
+bool gn_program_end_with(GnFusedProgram* program, const GnReduction* reduction, bool may_overlap);
 
 GN_END_C
 
-static inline GnWork gn_program_work(const GnProgram* program) {
+static inline GnWork gn_program_work(const GnFusedProgram* program) {
   const GnWork work = {program->length, program->step_count, program->steps, program->reduction,
                        &program->slots};
   return work;

@@ -1,0 +1,48 @@
+#include "nvector/cuda/context/context.h"
+
+#include <stdlib.h>
+
+#include "nvector/cuda/context/queue.h"
+#include "nvector/cuda/device/backend.h"
+#include "nvector/cuda/host/backend.h"
+
+GnStatus gn_context_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
+                        GnContext** context) {
+  GnContext* made = calloc(1, sizeof *made);
+  if (!made) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
+  made->backend = backend == GNOMON_BACKEND_CUDA ? &gn_cuda_backend : &gn_host_backend;
+  made->device = GN_ONLY_DEVICE;
+  GnStatus status = gn_cuda_status(devices > 1 ? cudaGetDevice(&made->device) : cudaSuccess,
+                                   "cannot tell which device is current");
+  if (!gn_failed(status)) status = gn_helper_share(helper, &made->helper);
+  if (!gn_failed(status))
+    status = made->backend->create_state(made->helper.helper, &made->backend_state);
+  if (gn_failed(status)) {
+    gn_helper_release(made->helper);
+    free(made);
+    return status;
+  }
+  atomic_init(&made->references, 1);
+  atomic_init(&made->sticky_error, SUN_SUCCESS);
+  *context = made;
+  return status;
+}
+
+GnContext* gn_context_retain(GnContext* context) {
+  atomic_fetch_add_explicit(&context->references, 1, memory_order_relaxed);
+  return context;
+}
+
+void gn_context_release(GnContext* context, cudaStream_t stream) {
+  if (!context || atomic_fetch_sub_explicit(&context->references, 1, memory_order_acq_rel) > 1)
+    return;
+  gn_queue_destroy(gn_queue_of(context));
+  context->backend->destroy_state(context->backend_state, stream);
+  gn_helper_release(context->helper);
+  free(context);
+}
+
+void gn_set_sticky_error(GnContext* context, SUNErrCode code) {
+  int unmarked = SUN_SUCCESS;
+  (void)atomic_compare_exchange_strong(&context->sticky_error, &unmarked, code);
+}

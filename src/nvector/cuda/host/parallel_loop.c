@@ -1,0 +1,158 @@
+// Shares a sweep's tiles among threads, and joins what they find. All sweeps split the tiles alike,
+// so that a thread finds what it wrote last in its own cache.
+#include "nvector/cuda/host/parallel_loop.h"
+
+#include <omp.h>
+#include <pthread.h>
+
+#include "nvector/cuda/host/tile.h"
+
+typedef struct {
+  const GnParallelLoop* loop;
+  const GnHostLoops* inner_loops;
+  bool follows_tree;  // it has a reduction that is not binned
+  size_t blocks;      // that the tiles are dealt to: the tree's virtual blocks, or else one each
+  size_t arrays;      // of all parts
+  bool backwards;
+  size_t first_result;
+  GnReal (*partials)[GN_MAX_VIRTUAL_BLOCKS];  // a row for each result, from the first
+  GnTotal* totals;
+  pthread_mutex_t* totals_lock;
+} Job;
+
+static bool is_long(size_t length) { return length >= GN_HOST_PREFETCH_BYTES / sizeof(GnReal); }
+
+static void reduce_block(const Job* job, const GnTileTask* task, size_t block) {
+  const GnGroup* group = task->group;
+  const GnParallelLoop* loop = job->loop;
+  const size_t stride = job->blocks * GN_HOST_TILE;
+  const size_t start = block * GN_HOST_TILE;
+  const size_t threads = gn_active_threads(gn_divide_up(loop->length - start, GN_PACK_ITEMS));
+  GnTileResult results[GN_RESULTS_PER_LOOP];
+  _Alignas(64) GnReal partials[GN_RESULTS_PER_LOOP][GN_DEFAULT_THREADS];
+  for (size_t first = start; first < loop->length; first += stride) {
+    const size_t next = first + stride < loop->length ? first + stride : start + GN_HOST_TILE;
+    gn_run_tile(task, first, next, results);
+    for (size_t j = 0; j < group->result_count; j++)
+      job->inner_loops->join_items(gn_combiner(loop->reduction->op), results[j].items,
+                                   gn_min_size(GN_HOST_ROW, loop->length - first), first == start,
+                                   partials[j], threads);
+  }
+  for (size_t j = 0; j < group->result_count; j++)
+    job->partials[group->first_result - job->first_result + j][block] =
+        job->inner_loops->join_threads(gn_combiner(loop->reduction->op), partials[j], threads);
+}
+
+// For steps alone, or with binned sums.
+static void run_tiles(const Job* job, const GnTileTask* task, size_t first_tile, size_t tiles) {
+  const GnGroup* group = task->group;
+  GnTileResult results[GN_RESULTS_PER_LOOP];
+  GnBins bins[GN_RESULTS_PER_LOOP];
+  memset(bins, 0, group->result_count * sizeof *bins);
+  for (size_t tile = first_tile; tile < first_tile + tiles; tile++) {
+    const size_t first = tile * GN_HOST_TILE;
+    for (size_t j = 0; j < group->result_count; j++) results[j].accumulator = (GnBinAccumulator){0};
+    gn_run_tile(task, first, first + GN_HOST_TILE, results);
+    for (size_t j = 0; j < group->result_count; j++) {
+      const GnBins of_tile = gn_bins_of(&results[j].accumulator);
+      bins[j] = gn_merge_bins(&bins[j], &of_tile);
+    }
+  }
+  for (size_t j = 0; j < group->result_count; j++) {
+    GnBins* total = &job->totals[group->first_result + j].bins;
+    pthread_mutex_lock(job->totals_lock);
+    *total = gn_merge_bins(total, &bins[j]);
+    pthread_mutex_unlock(job->totals_lock);
+  }
+}
+
+static void run_chunk(const Job* job, const GnGroup* group, size_t first, size_t count) {
+  const GnParallelLoop* loop = job->loop;
+  const size_t bytes = job->arrays * loop->length * sizeof(GnReal);
+  const bool prefetched = group->step_count + group->result_count > 1
+                              ? is_long(loop->length)
+                              : bytes >= GN_HOST_UNCACHED_BYTES;
+  const GnTileTask task = {loop, job->inner_loops, group, prefetched};
+  if (job->follows_tree) {
+    for (size_t block = first; block < first + count; block++) reduce_block(job, &task, block);
+  } else if (!loop->reduction && group->step_count == 1) {  // which needs no strips
+    const size_t at = first * GN_HOST_TILE;
+    const GnStep* step = group->steps;
+    const bool nontemporal =
+        bytes >= GN_HOST_NONTEMPORAL_BYTES && step->z != step->x && step->z != step->y;
+    (nontemporal ? job->inner_loops->map_nontemporal : job->inner_loops->map)(
+        step, at, gn_min_size(count * GN_HOST_TILE, loop->length - at));
+  } else {
+    run_tiles(job, &task, first, count);
+  }
+}
+
+static void run_share(const Job* job, size_t first, size_t count) {
+  const size_t chunks = gn_divide_up(count, GN_HOST_CHUNK_TILES);
+  for (size_t g = 0; g < job->loop->group_count; g++) {
+    for (size_t k = 0; k < chunks; k++) {
+      const size_t skipped = (job->backwards ? chunks - 1 - k : k) * GN_HOST_CHUNK_TILES;
+      run_chunk(job, &job->loop->groups[g], first + skipped,
+                gn_min_size(GN_HOST_CHUNK_TILES, count - skipped));
+    }
+  }
+}
+
+static int team_size_for(const Job* job) {
+  if (gn_is_short(job->loop->length)) return 1;
+  return (int)gn_min_size(job->blocks / GN_HOST_TILES_PER_THREAD, (size_t)omp_get_max_threads());
+}
+
+static void run_blocks(const Job* job) {
+  const int team = team_size_for(job);
+  if (team == 1) {  // even a team of one would cost more than a short vector
+    run_share(job, 0, job->blocks);
+    return;
+  }
+#pragma omp parallel num_threads(team)
+  {
+    const size_t thread = (size_t)omp_get_thread_num();
+    const size_t threads = (size_t)omp_get_num_threads();
+    const size_t first = job->blocks * thread / threads;
+    run_share(job, first, job->blocks * (thread + 1) / threads - first);
+  }
+}
+
+// Each sweep of a long vector starts where the last one ended, on data that is still in the cache.
+// The order of blocks has no effect on any result.
+static bool next_runs_backwards(size_t length) {
+  static _Thread_local bool backwards;
+  if (!is_long(length)) return false;
+  backwards = !backwards;
+  return backwards;
+}
+
+void gn_run_parallel_loop(const GnParallelLoop* loop, GnTotal* totals) {
+  const bool follows_tree = loop->reduction && !loop->reduction->binned;
+  const GnGroup* last = &loop->groups[loop->group_count - 1];
+  const size_t end = last->first_result + last->result_count;
+  size_t arrays = 0;
+  for (const GnGroup* group = loop->groups; group <= last; group++) arrays += group->array_count;
+  GnReal partials[GN_RESULTS_PER_LOOP][GN_MAX_VIRTUAL_BLOCKS];
+  pthread_mutex_t totals_lock = PTHREAD_MUTEX_INITIALIZER;
+  const Job job = {.loop = loop,
+                   .inner_loops = gn_host_loops(),
+                   .follows_tree = follows_tree,
+                   .blocks = follows_tree ? gn_virtual_blocks(loop->length, GN_DEFAULT_THREADS)
+                                          : gn_divide_up(loop->length, GN_HOST_TILE),
+                   .arrays = arrays,
+                   .backwards = next_runs_backwards(loop->length),
+                   .first_result = loop->groups->first_result,
+                   .partials = partials,
+                   .totals = totals,
+                   .totals_lock = &totals_lock};
+
+  for (size_t j = job.first_result; j < end && !follows_tree; j++) totals[j].bins = (GnBins){0};
+  run_blocks(&job);
+  for (size_t j = job.first_result; j < end && follows_tree; j++) {
+    const GnReal* row = partials[j - job.first_result];
+    totals[j].value = job.blocks == 1 ? row[0]
+                                      : job.inner_loops->join_blocks(
+                                            gn_combiner(loop->reduction->op), row, job.blocks);
+  }
+}
