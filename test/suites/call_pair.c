@@ -39,7 +39,7 @@ TEST(an_array_operation_may_use_an_opcode_that_the_chain_kernel_lacks) {
   N_Vector rows[] = {new_ramp(N, 1, 1), new_ramp(N, 2, 2), new_ramp(N, 3, 3)};
   N_Vector two = new_ramp(N, 2, 0);
   const GnOperands operands = {3, 1, .x = gn_list(rows), .y = gn_one(two), .z = gn_list(rows)};
-  CHECK_OK(gn_map_call("products", (GnMapOperation){GN_PRODUCT, .operands = operands}));
+  CHECK_OK(gn_map_call("products", &(GnMapOperation){GN_PRODUCT, .operands = operands}));
   CHECK(holds_ramp(rows[0], 2, 2) && holds_ramp(rows[1], 4, 4) && holds_ramp(rows[2], 6, 6));
   DESTROY(rows[0], rows[1], rows[2], two);
 }

@@ -69,68 +69,93 @@ static bool check_lists(GnCall* call) {
   return !call->refused;
 }
 
+// Why v cannot be used together with the call's first operand.
+static GnStatus mismatch(const GnCall* call, N_Vector v) {
+  const GnContext* first = call->dispatch.context;
+  const GnContext* context = gn_context(v);
+  if ((size_t)gn_content(v)->length != call->length)
+    return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
+  if (context == first) return gn_ok();
+  if (context->backend != first->backend)
+    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different backend");
+  if (context->device != first->device)
+    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different device");
+  return gn_ok();
+}
+
 // Unwraps *operand, and says why the call cannot use it.
 static GnStatus operand_problem(const GnCall* call, N_Vector* operand) {
-  if (*operand && call->operands->unwrap) {
+  if (call->operands->unwrap && *operand) {
     const GnStatus problem = call->operands->unwrap(operand);
     if (gn_failed(problem)) return problem;
   }
   N_Vector v = *operand;
   if (!gn_is_vector(v)) return gn_vector_problem(v);
-  const GnContext* first = call->dispatch.context;
-  if (first && (size_t)gn_content(v)->length != call->length)
-    return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
-  if (first && gn_context(v)->backend != first->backend)
-    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different backend");
-  if (first && gn_context(v)->device != first->device)
-    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different device");
-  return gn_array_problem(v, gn_content(v)->device_data);
+  const GnStatus problem = call->first ? mismatch(call, v) : gn_ok();
+  return gn_failed(problem) ? problem : gn_array_problem(v, gn_content(v)->device_data);
+}
+
+static void note_context(GnCall* call, GnContext* context) {
+  // A queue holds steps on the vectors of its own context alone.
+  if (context != call->dispatch.context) call->dispatch.deferred = false;
+  if (!gn_queue_is_idle(context)) call->queued_work = true;
+  if (!gn_failed(call->inherited)) call->inherited = gn_sticky_error(context);
+}
+
+static void note_stream(GnCall* call, N_Vector v) {
+  if (call->length == 0 || gn_failed(call->status)) return;
+  cudaStream_t stream = NULL;
+  call->status = gn_vector_stream(v, &stream);
+  if (stream == call->dispatch.launch.stream) return;
+  call->other_stream = true;
+  call->dispatch.deferred = false;
+}
+
+static void note_array(GnCall* call, N_Vector v) {
+  GnPrivate* private = gn_private(v);
+  GnDispatch* dispatch = &call->dispatch;
+  if (private->managed) dispatch->managed = true;
+  if (!private->deferred) dispatch->deferred = false;
+  if (gn_content(v)->device_data != private->device.owned) dispatch->user_owned = true;
+  if (dispatch->user_owned || atomic_load_explicit(&private->shared, memory_order_relaxed))
+    dispatch->shared = true;
+  if (leaves_work_running(call) && call->length > 0) gn_note_pending_work(private);
 }
 
 // The first operand decides the length, the device, the stream and the shape of the launch.
 static void follow_first_operand(GnCall* call, N_Vector v) {
   GnDispatch* dispatch = &call->dispatch;
   call->first = v;
+  call->length = (size_t)gn_content(v)->length;
   dispatch->context = gn_context(v);
   dispatch->binned = gn_private(v)->binned;
-  call->length = (size_t)gn_content(v)->length;
+  note_context(call, dispatch->context);
   if (call->length == 0) return;
+
   const GnPolicyRole role = reduces(call) ? GN_REDUCTION_POLICY : GN_STREAMING_POLICY;
   call->status = gn_enter_device(dispatch->context->device, &call->previous_device);
   if (!gn_failed(call->status))
     call->status =
         gn_backend(v)->get_launch(gn_policy_of(v, role), call->length, &dispatch->launch);
+  // The vector's own stream is that of its streaming policy, and the other policy's may differ.
+  if (role == GN_REDUCTION_POLICY) note_stream(call, v);
   // Never defer on cudaStreamPerThread: it names a different stream in each thread, and another
   // thread may flush the queue.
   if (dispatch->launch.stream == cudaStreamPerThread) dispatch->deferred = false;
 }
 
-// Notes whatever about this operand needs more than a plain launch.
-static void gather_flags(GnCall* call, N_Vector v) {
-  GnPrivate* private = gn_private(v);
-  GnDispatch* dispatch = &call->dispatch;
-  dispatch->managed |= private->managed;
-  dispatch->user_owned |= gn_content(v)->device_data != private->device.owned;
-  dispatch->shared |=
-      dispatch->user_owned || atomic_load_explicit(&private->shared, memory_order_relaxed);
-  dispatch->deferred &= private->deferred && private->context == dispatch->context;
-  call->queued_work |= !gn_queue_is_idle(private->context);
-  if (!gn_failed(call->inherited)) call->inherited = gn_sticky_error(private->context);
-  if (call->length == 0 || gn_failed(call->status)) return;
-
-  cudaStream_t stream = NULL;
-  call->status = gn_vector_stream(v, &stream);
-  call->other_stream |= stream != dispatch->launch.stream;
-  dispatch->deferred &= !call->other_stream;
-  if (leaves_work_running(call)) gn_note_pending_work(private);
-}
-
+// Checks one operand, and notes whatever about it needs more than a plain launch.
 static bool accept_operand(void* state, N_Vector v, GnRole role, size_t step) {
   GnCall* call = state;
   const GnStatus problem = operand_problem(call, &v);
   if (gn_failed(problem)) return refuse_operand(call, v, role, step, problem);
-  if (!call->first) follow_first_operand(call, v);
-  gather_flags(call, v);
+  if (!call->first) {
+    follow_first_operand(call, v);
+  } else {
+    if (gn_context(v) != call->dispatch.context) note_context(call, gn_context(v));
+    note_stream(call, v);
+  }
+  note_array(call, v);
   return true;
 }
 

@@ -53,9 +53,9 @@ static GnStatus submit_steps(const GnCall* call, const GnMapOperation* operation
   return gn_submit(&call->dispatch, &work, NULL);
 }
 
-SUNErrCode gn_map_call(const char* function, GnMapOperation operation) {
+SUNErrCode gn_map_call(const char* function, const GnMapOperation* operation) {
   GnCall call;
-  if (gn_call_begin(&call, function, GN_CALL_STEPS, &operation.operands))
-    call.status = submit_steps(&call, &operation);
+  if (gn_call_begin(&call, function, GN_CALL_STEPS, &operation->operands))
+    call.status = submit_steps(&call, operation);
   return gn_call_end(&call);
 }

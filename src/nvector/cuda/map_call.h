@@ -14,7 +14,7 @@ typedef struct {
   GnOperands operands;
 } GnMapOperation;
 
-SUNErrCode gn_map_call(const char* function, GnMapOperation operation)
+SUNErrCode gn_map_call(const char* function, const GnMapOperation* operation)
     GN_INTERNAL_EXPORT(gn_map_call);
 
 // A single step. Inputs that the opcode does not read are ignored.

@@ -1,21 +1,6 @@
 // A vector's properties, and the checks that all entry points share.
 #include "nvector/cuda/vector.h"
 
-GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
-  const GnPrivate* private = gn_private(v);
-  const sunindextype length = gn_content(v)->length;
-  if (length < 0) return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "has a negative length");
-  if (length == 0) return gn_ok();
-  if (!gn_array_of(array))
-    return gn_failure(SUN_ERR_ARG_CORRUPT,
-                      gn_device_array(v) ? "has no host array" : "has no device array");
-  // Callers may write the length themselves.
-  if ((size_t)length > private->owned_length && (array->ptr == gn_array_of(private->device.owned) ||
-                                                 array->ptr == gn_array_of(private->host.owned)))
-    return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "is longer than the array that it allocated");
-  return gn_ok();
-}
-
 void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
   gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
 }

@@ -66,7 +66,20 @@ static inline GnStatus gn_vector_problem(N_Vector v) {
 }
 
 // Why v's length and one of its arrays cannot be used together, likewise.
-GnStatus gn_array_problem(N_Vector v, SUNMemory array);
+static inline GnStatus gn_array_problem(N_Vector v, SUNMemory array) {
+  const GnPrivate* private = gn_private(v);
+  const sunindextype length = gn_content(v)->length;
+  if (length < 0) return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "has a negative length");
+  if (length == 0) return gn_ok();
+  if (!gn_array_of(array))
+    return gn_failure(SUN_ERR_ARG_CORRUPT,
+                      gn_device_array(v) ? "has no host array" : "has no device array");
+  // Callers may write the length themselves.
+  if ((size_t)length > private->owned_length && (array->ptr == gn_array_of(private->device.owned) ||
+                                                 array->ptr == gn_array_of(private->host.owned)))
+    return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "is longer than the array that it allocated");
+  return gn_ok();
+}
 
 // For entry points with one vector.
 void gn_report_vector(N_Vector v, const char* function, GnStatus problem);

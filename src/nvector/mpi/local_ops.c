@@ -5,7 +5,7 @@
 // Returns success even after a failure, which the next reduction reports on all ranks together.
 static SUNErrCode map(const char* function, GnMapOperation operation) {
   operation.operands.unwrap = gn_unwrap;
-  const SUNErrCode code = gn_map_call(function, operation);
+  const SUNErrCode code = gn_map_call(function, &operation);
   GnCommContext* context = gn_comm_context_of_operands(&operation.operands);
   if (!context) return code;
   gn_comm_advance(context);  // so that open requests overlap the caller's work
