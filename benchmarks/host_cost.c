@@ -1,4 +1,4 @@
-// Times what the host spends on a call of the CUDA executor, up to the launch. This program's own
+// Times what the host spends on a call of the CUDA backend, up to the launch. This program's own
 // definitions stand in for the CUDA runtime's, so it needs no GPU and its vectors hold no values.
 #include <stdlib.h>
 

@@ -78,7 +78,7 @@ int main(void) {
   N_VConst(0, integral);
   solve_backward(cvodes, a, integral);
   CHECK(Gnomon_GetFailure(y));
-  CHECK(Gnomon_GetFailure(integral));  // it is no clone of y, so it has a mark of its own
+  CHECK(Gnomon_GetFailure(integral));  // it is no clone of y, so it has its own sticky error
 
   bool right = is_small("dG/dy(0)", error_of(a, exact_by_initial), 1e-4);
   right &= is_small("dG/dr", error_of(integral, exact_by_growth), 1e-4);

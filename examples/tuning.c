@@ -4,7 +4,7 @@
 //   tuning [LENGTH]
 //
 // The default length is for a quick test. To choose for your program, give the length of its
-// vectors, on the machine that it will run on. The host executor ignores policies.
+// vectors, on the machine that it will run on. The host backend ignores policies.
 #include <inttypes.h>
 #include <time.h>
 
@@ -109,7 +109,7 @@ int main(int argc, char** argv) {
   double elapsed = 0;
   N_Vector by_default = solve(&choices[0], (sunindextype)length, &elapsed, sunctx);
 
-  printf("\nOne solve of %ld unknowns on the %s executor, its set-up included\n", length,
+  printf("\nOne solve of %ld unknowns on the %s backend, its set-up included\n", length,
          on_gpu ? "CUDA" : "host");
   printf("%-24s %10s %9s %6s %10s %9s %8s  %s\n", "choice", "operations", "launches", "waits",
          "MB moved", "wall ms", "error", "bits");

@@ -1,6 +1,6 @@
 add_subdirectory(emulator)
 
-# Suites that run on every executor, on the CUDA one however it is provided, or in one place only.
+# Suites that run on every backend, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
   bad_operands.c binned_sums.c deferral.c edge_values.c foreign_helpers.c life_cycle.c
   manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c

@@ -17,7 +17,7 @@ static SUNErrCode allocate(SUNMemoryHelper helper, SUNMemory* memory, size_t byt
                            SUNMemoryType type, void* queue) {
   Arena* arena = helper->content;
   if (bytes > arena->slab_bytes - arena->used[type]) return SUN_ERR_MEM_FAIL;
-  // A slab is made on demand, since the host executor asks for host memory only.
+  // A slab is made on demand, since the host backend asks for host memory only.
   if (!arena->slab[type]) {
     const SUNErrCode code =
         SUNMemoryHelper_Alloc(arena->source, &arena->slab[type], arena->slab_bytes, type, queue);

@@ -48,8 +48,7 @@ GnomonBackend choose_backend(void) {
   SUNContext sunctx = new_context();
   N_Vector probe = new_vector(0, sunctx);
   const GnomonBackend backend = Gnomon_GetVectorBackend(probe);
-  printf("Running on %s\n",
-         is_on_gpu(probe) ? "the GPU (CUDA executor)" : "the CPU (host executor)");
+  printf("Running on %s\n", is_on_gpu(probe) ? "the GPU (CUDA backend)" : "the CPU (host backend)");
   N_VDestroy(probe);
   CHECK(SUNContext_Free(&sunctx));
   return backend;

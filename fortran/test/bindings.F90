@@ -248,9 +248,9 @@ contains
     type(N_Vector), pointer :: v
     v => FN_VNew_Cuda(n, sunctx)
     call ok(FGnomon_GetFailure(v))
-    if (FGnomon_GetVectorBackend(v) == GNOMON_BACKEND_CUDA) then ! the host executor cannot fail
+    if (FGnomon_GetVectorBackend(v) == GNOMON_BACKEND_CUDA) then ! the host backend cannot fail
       call fail_a_launch(c_loc(v))
-      call expect(FGnomon_GetFailure(v) /= 0, 'a failed launch leaves a mark')
+      call expect(FGnomon_GetFailure(v) /= 0, 'a failed launch sets the sticky error')
     end if
     call ok(FGnomon_ClearFailure(v))
     call ok(FGnomon_GetFailure(v))

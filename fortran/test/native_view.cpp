@@ -59,7 +59,7 @@ const SUNCudaExecPolicy* reduction_policy_of(N_Vector v) {
   return static_cast<N_VectorContent_Cuda>(v->content)->reduce_exec_policy;
 }
 
-// Leaves the mark of a failure on v, through a policy that no launch can follow.
+// Sets the sticky error of v, through a policy that no launch can follow.
 void fail_a_launch(N_Vector v) {
   auto& policy = static_cast<N_VectorContent_Cuda>(v->content)->stream_exec_policy;
   SUNCudaThreadDirectExecPolicy no_threads(0);
@@ -68,7 +68,7 @@ void fail_a_launch(N_Vector v) {
   policy = own;
 }
 
-// The host executor only stores a stream, so there any address will do.
+// The host backend only stores a stream, so there any address will do.
 cudaStream_t some_stream(N_Vector v) {
   cudaStream_t stream = nullptr;
   if (Gnomon_GetVectorBackend(v) == GNOMON_BACKEND_HOST) return reinterpret_cast<cudaStream_t>(v);

@@ -86,7 +86,7 @@ GNOMON_EXPORT void Gnomon_FreePolicy(SUNCudaExecPolicy* policy);
 /* How sums, dot products and norms add up. A call follows its first input. */
 typedef enum GnomonSums {
   GNOMON_SUMS_ORDERED = 0, /* in an order that the length and the policy fix; the default */
-  GNOMON_SUMS_BINNED = 1   /* so that no order of the elements, policy or partition can show */
+  GNOMON_SUMS_BINNED = 1   /* bitwise independent of element order, policy and MPI partition */
 } GnomonSums;
 
 /* Later clones inherit it. A vector constructed under GNOMON_SUMS=binned starts out binned. */
@@ -101,7 +101,7 @@ typedef enum GnomonScatter {
   GNOMON_SCATTER_COPIES = 2   /* the same bits everywhere; up to 256 MB from z's memory helper */
 } GnomonScatter;
 
-/* z[index[k]] += value[k] for k < count. Indices may repeat. Both arrays must be where z's executor
+/* z[index[k]] += value[k] for k < count. Indices may repeat. Both arrays must be where z's backend
  * can read them, apart from z, and ready in the order of z's stream; they stay in use until that
  * stream has run the additions. It first waits for a test of the indices, so it cannot be captured
  * into a graph. An index out of range is an error, and then nothing is added. */
@@ -126,7 +126,7 @@ GNOMON_EXPORT SUNErrCode Gnomon_Flush(N_Vector v);
  */
 typedef enum GnomonCounter {
   GNOMON_COUNTER_OPERATIONS = 0,  /* calls; a fused or array operation is one */
-  GNOMON_COUNTER_LAUNCHES = 1,    /* kernels, or on the host executor sweeps over the data */
+  GNOMON_COUNTER_LAUNCHES = 1,    /* kernels, or on the host backend loops over the data */
   GNOMON_COUNTER_WAITS = 2,       /* for a reduction's results, or on the GPU for a copy */
   GNOMON_COUNTER_BYTES_MOVED = 3, /* vector data that the launches read and wrote */
   GNOMON_COUNTER_BYTES_SAVED = 4  /* what they would have moved besides, without deferral */
@@ -147,15 +147,15 @@ GNOMON_EXPORT SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, ui
 GNOMON_EXPORT SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext sunctx);
 
 /* ---- Failures ----
- * Solvers ignore most return values, so an operation that could not run marks its vectors and
- * their clones as failed. Reductions of a marked vector return NaN, and copies report again. */
+ * Solvers ignore most return values, so an operation that could not run sets a sticky error on its
+ * vectors and their clones. Their reductions then return NaN, and their copies report again. */
 
-/* Waits for v's stream, then returns the code of the failure that marked v, or SUN_SUCCESS. Call
- * it after a solve: a launch can fail after the solver's last reduction. */
+/* Waits for v's stream, then returns the code of v's sticky error, or SUN_SUCCESS. Call it after a
+ * solve: a launch can fail after the solver's last reduction. */
 GNOMON_EXPORT SUNErrCode Gnomon_GetFailure(N_Vector v);
 
-/* Waits for v's stream and removes the mark from v and its clones; their values may still be
- * wrong. After a device fault, which CUDA cannot recover from, it fails and the mark stays. */
+/* Waits for v's stream and clears the sticky error of v and its clones; their values may still be
+ * wrong. After a device fault, which CUDA cannot recover from, it fails and the error stays. */
 GNOMON_EXPORT SUNErrCode Gnomon_ClearFailure(N_Vector v);
 
 #ifdef __cplusplus

@@ -1,14 +1,14 @@
-/* A vector that is spread over MPI ranks, with one Gnomon vector on each. It is in a library of its
- * own, Gnomon::mpi, and needs neither a SUNDIALS with MPI nor an MPI that knows CUDA.
+/* A vector that is distributed over MPI ranks, with one Gnomon vector on each. It is in a library
+ * of its own, Gnomon::mpi, and needs neither a SUNDIALS with MPI nor an MPI that knows CUDA.
  *
  * Collectives. Constructing, cloning, reducing, and destroying the last clone are collective: all
- *   ranks must do them in the same order. Each reduction is one message. A vector and its clones
+ *   ranks must do them in the same order. Each reduction is one collective. A vector and its clones
  *   share a private communicator, and one thread at a time may use them.
  * Data. Pointers, buffers, printing and the "Local" operations are those of the local vector, and
  *   so are the stream, deferral and the kind of sums, which must be the same on all ranks.
  * Errors. A failure on any rank is reported there at once. From the next reduction on it is
- * reported on all ranks, and all results are NaN. Operations that do not communicate return success
- *   whatever happens, since a solver that stopped on one rank would leave the others waiting. */
+ *   reported on all ranks, and all results are NaN. Operations that do not communicate always
+ *   return success, since a solver that stopped on one rank would leave the others waiting. */
 #ifndef GNOMON_MPI_VECTOR_H
 #define GNOMON_MPI_VECTOR_H
 
@@ -25,7 +25,7 @@ extern "C" {
 GNOMON_EXPORT N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local,
                                            SUNContext sunctx);
 
-/* This rank's piece, or NULL if v is not an MPI vector. It stays v's. */
+/* This rank's local vector, or NULL if v is not an MPI vector. It stays v's. */
 GNOMON_EXPORT N_Vector Gnomon_GetLocalVector(N_Vector v);
 
 /* For v and its clones on this rank: the collectives begun, and the time spent inside MPI on them,

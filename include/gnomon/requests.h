@@ -30,7 +30,7 @@ typedef enum GnomonReduction {
 typedef struct GnomonRequest_* GnomonRequest;
 
 /* Queues the reduction on the stream, as an element-wise operation would be, and returns. Later
- * operations may overwrite the operands. On the host executor it computes before it returns.
+ * operations may overwrite the operands. On the host backend it computes before it returns.
  * first, second and third are the N_V function's arguments in order; those it lacks are ignored.
  * On failure *request is NULL. */
 GNOMON_EXPORT SUNErrCode Gnomon_BeginReduction(GnomonReduction kind, N_Vector first,
@@ -56,12 +56,12 @@ GNOMON_EXPORT SUNErrCode Gnomon_TestRequest(GnomonRequest* request, sunbooleanty
 /* Gnomon_WaitRequest without the results. A NULL *request is allowed. */
 GNOMON_EXPORT SUNErrCode Gnomon_AbandonRequest(GnomonRequest* request);
 
-/* ---- Partial results, for a vector that is spread over several of Gnomon's ---- */
+/* ---- Partial results, for a vector that is distributed over several of Gnomon's ---- */
 
 /* A result before its last rounding and its square root. Its bytes may be sent to a process that
  * has the same release of Gnomon; they are not for storing. */
 typedef struct GnomonPartial {
-  SUNErrCode failure; /* a zeroed partial with this set stands for a piece that failed */
+  SUNErrCode failure; /* a zeroed partial with this set stands for a local vector that failed */
   int32_t opaque_head;
   uint64_t opaque[11];
 } GnomonPartial;
@@ -72,11 +72,12 @@ GNOMON_EXPORT SUNErrCode Gnomon_WaitForPartials(GnomonRequest* request, GnomonPa
 /* The partial of a dot product that came to `value`. */
 GNOMON_EXPORT GnomonPartial Gnomon_MakeSumPartial(sunrealtype value, GnomonSums sums);
 
-/* The partial of both pieces together. For binned sums, no order of merging can show. It fails if
- * either has, or with SUN_ERR_ARG_INCOMPATIBLE if they differ in kind or in their sums. */
+/* The partial of both vectors together. Binned sums are bitwise independent of the order of
+ * merging. It fails if either has, or with SUN_ERR_ARG_INCOMPATIBLE if they differ in kind or in
+ * their sums. */
 GNOMON_EXPORT GnomonPartial Gnomon_MergePartials(GnomonPartial left, GnomonPartial right);
 
-/* The result over all the pieces, or NaN if the partial has failed. */
+/* The result over all the merged vectors, or NaN if the partial has failed. */
 GNOMON_EXPORT sunrealtype Gnomon_FinishPartial(GnomonPartial partial);
 
 #ifdef __cplusplus

@@ -69,7 +69,7 @@ GNOMON_EXPORT void N_VDestroy_Cuda(N_Vector v);
 
 /* ---- Properties and data ---- */
 
-/* SUNDIALS_NVEC_CUDA, on either executor. */
+/* SUNDIALS_NVEC_CUDA, on either backend. */
 GNOMON_EXPORT N_Vector_ID N_VGetVectorID_Cuda(N_Vector v);
 /* 0 after an error. */
 GNOMON_EXPORT sunindextype N_VGetLength_Cuda(N_Vector v);

@@ -2,6 +2,6 @@
 
 #include <gnomon/gnomon.h>
 
-// CUDA or HOST, for a vector about to be constructed. UNSET after reporting why there is none.
-// `devices`, unless NULL, learns how many GPUs the backend has.
+// The backend for a vector that is about to be constructed: CUDA or HOST. If none can be used, it
+// reports why and returns UNSET. Unless `devices` is NULL, it receives the number of GPUs.
 GnomonBackend gn_choose_backend(SUNContext sunctx, const char* function, int* devices);

@@ -13,7 +13,7 @@
 #define GN_INLINE static inline __attribute__((always_inline))
 #endif
 
-// A fact about an opcode, which kernels also need at compile time.
+// For functions that kernels also evaluate at compile time, such as the traits of an opcode.
 #ifdef __cplusplus
 #define GN_TRAIT GN_INLINE constexpr
 #define GN_BEGIN_C extern "C" {

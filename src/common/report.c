@@ -54,8 +54,8 @@ bool gn_check_sunctx(SUNContext sunctx, const char* function) {
     return false;
   }
 
-  // Releases that share a soname differ in their structs, the context's included, so a mismatch
-  // cannot go through the context.
+  // SUNDIALS releases that share a soname differ in the layout of their structs, SUNContext
+  // included. So a mismatch is reported to standard error, without touching the SUNContext.
   int major = 0;
   int minor = 0;
   int patch = 0;

@@ -1,5 +1,5 @@
-// Delivery of errors to a context's handlers, or to standard error if there is no context or,
-// as in SUNDIALS 6, no handlers.
+// Sends errors to the handlers of a SUNContext. They go to standard error instead if there is no
+// SUNContext, and on SUNDIALS 6, which has no handlers.
 #pragma once
 
 #include <sundials/sundials_context.h>
@@ -29,9 +29,9 @@ static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* functio
 // Does nothing on SUNDIALS 6, which keeps no last error.
 void gn_clear_last_error(SUNContext sunctx);
 
-// For a function that ends a request: reports a missing request or `output`. Without a request
-// there is no count, but there is always a first result, which becomes NaN unless `results` is
-// NULL.
+// Checks the arguments of a function that ends a request, and reports a missing request or
+// `output`. A missing request cannot say how many results it had, but every request has at least
+// one, so results[0] is set to NaN unless `results` is NULL.
 static inline SUNErrCode gn_check_request(SUNContext sunctx, const char* function, bool exists,
                                           const void* output, GnReal* results) {
   if (exists && output != NULL) return SUN_SUCCESS;
@@ -41,7 +41,7 @@ static inline SUNErrCode gn_check_request(SUNContext sunctx, const char* functio
   return SUN_ERR_ARG_CORRUPT;
 }
 
-// Whether a constructor can use this context; reports why not.
+// Returns whether a constructor can use this SUNContext, and reports the reason if it cannot.
 bool gn_check_sunctx(SUNContext sunctx, const char* function);
 
 GN_END_C

@@ -1,5 +1,5 @@
-// How the layers below the entry points describe a failure. They never report one themselves,
-// since only the entry point knows the function's name and the context.
+// How the layers below the entry points describe a failure. They never report one themselves, since
+// only the entry point knows the function's name and the SUNContext.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -24,7 +24,8 @@ static inline bool gn_failed(GnStatus status) { return status.code != SUN_SUCCES
 // The outcome of a CUDA call.
 static inline GnStatus gn_cuda_status(cudaError_t error, const char* what) {
   if (error == cudaSuccess) return gn_ok();
-  (void)cudaGetLastError();  // or the caller's next check would blame their own kernel
+  // Clear CUDA's last error, or the caller's next check would blame their own kernel.
+  (void)cudaGetLastError();
   const GnStatus status = {error == cudaErrorMemoryAllocation ? SUN_ERR_MEM_FAIL : SUN_ERR_EXT_FAIL,
                            error, what};
   return status;

@@ -1,21 +1,24 @@
-// Every tuning constant, each with its reason. None can change a result: those that shape a sum are
-// in record/. scripts/gpu-report --sweep times other values, and needs each on a line of its own.
+// The tuning constants, each with its reason. None can change a result: the constants that fix the
+// order of a sum are in nvector/cuda/ir. scripts/gpu-report --sweep times other values, and needs
+// each constant on a line of its own.
 #pragma once
 
-// The CUDA executor. These come from published hardware figures, not from timings.
+// The CUDA backend. These come from published hardware figures, not from timings.
 enum {
-  // Loads that a thread issues before its first store. With 768 or more threads resident, that is
-  // the 48 KB per multiprocessor that cover the latency of HBM3.
+  // The bytes that a thread loads before its first store. With 768 or more threads resident, that
+  // makes the 48 KB per multiprocessor that hide the latency of HBM3.
   GN_BYTES_IN_FLIGHT = 64,
 
-  // About one block for each multiprocessor of a large card. With fewer, work is cut finer.
+  // About one block for each multiprocessor of a large card. A launch that would have fewer blocks
+  // gives each block less work instead.
   GN_BLOCKS_TO_FILL_CARD = 128,
 
   // Steps of a chain whose loads are issued together: GN_BYTES_IN_FLIGHT at one input each.
   GN_CHAIN_GROUP = 4,
 
-  // Size classes of a chain's parameters, below GN_MAX_STEPS. A launch copies all it is given, and
-  // a BDF step or a Runge-Kutta stage fits the first.
+  // The chain kernel is compiled for these numbers of steps, and for GN_MAX_STEPS. CUDA copies all
+  // of a kernel's parameters at each launch, so short chains get a kernel with small ones. A BDF
+  // step or a Runge-Kutta stage fits the shortest.
   GN_SHORT_CHAIN = 8,
   GN_MEDIUM_CHAIN = 32,
 
@@ -31,45 +34,50 @@ enum {
   // needs twice GN_BYTES_IN_FLIGHT.
   GN_PROGRAM_LOAD_GROUP = 8,
 
-  // The smaller size class of a program's parameters, 700 bytes, which CVODE's longest runs fit.
+  // The fused kernels are compiled for this size of program too, which has 700 bytes of parameters.
+  // CVODE's longest fused programs fit it.
   GN_SHORT_PROGRAM_SLOTS = 16,
   GN_SHORT_PROGRAM_STEPS = 24,
 
-  // The middle class of results that end a program. A class shuffles all it has, used or not.
-  // No more binned sums than this can end one.
+  // The fused kernels are compiled for 1 result, for this many, and for GN_MAX_PROGRAM_RESULTS,
+  // because a kernel shuffles all the results that it has room for, used or not. This is also the
+  // most binned sums that can end a fused program.
   GN_FEW_PROGRAM_RESULTS = 4,
 
-  // Waiting for a result. A poll is a CPU pause, tens of nanoseconds, so short reductions finish
-  // before the first call into the driver, and waits beyond about a millisecond go to CUDA.
+  // The host polls for a result, with a CPU pause of tens of nanoseconds between polls. Short
+  // reductions finish before it first queries the driver. After about a millisecond it stops
+  // polling and synchronises.
   GN_POLLS_PER_QUERY = 1024,
   GN_QUERIES_BEFORE_SYNCHRONIZE = 32,
 };
 
-// The host executor.
+// The host backend.
 enum {
-  // Starting and ending a team took 1 to 3 microseconds on a Zen 4, the time of a few tiles. It
-  // ignores the number of arrays: a team for some operations only moves data between cores, and
-  // made a CVODES solve of 1e4 unknowns a fifth slower.
+  // The least work for an OpenMP thread. Starting and ending a team took 1 to 3 microseconds on a
+  // Zen 4, the time of a few tiles. The limit ignores the number of arrays on purpose: using a team
+  // for some operations and not others moves data between the cores' caches, and made a CVODES
+  // solve of 1e4 unknowns a fifth slower.
   GN_HOST_TILES_PER_THREAD = 4,
 
-  // Arrays this long come from beyond the core's caches. The hardware does not fetch ahead on one
-  // while the steps are busy with others, so a sweep of several steps does.
+  // Arrays this long do not fit in a core's own caches. The hardware prefetcher loses track of an
+  // array while the steps work on others, so a loop over several steps prefetches in software.
   GN_HOST_PREFETCH_BYTES = 1048576,
 
-  // So does a lone reduction, once all its sweep's arrays together outgrow a last-level cache.
-  // Below
-  // that it was up to twice as fast on a Zen 4 without.
+  // A reduction on its own prefetches too, once its arrays together exceed the last-level cache.
+  // Below that size it was up to twice as fast on a Zen 4 without prefetching.
   GN_HOST_UNCACHED_BYTES = 16777216,
 
-  // With arrays this large together, little of a lone step's output would be left in any cache for
-  // the next operation, so it is stored past them.
+  // When the arrays of a single step are this large together, little of its output would still be
+  // in any cache for the next operation, so it uses non-temporal stores.
   GN_HOST_NONTEMPORAL_BYTES = 60000000,
 
-  // How much of each array such a sweep takes at a time: short enough to keep memory busy. It must
-  // divide a row of 4096 bytes.
+  // A loop that prefetches applies all its steps to a strip of this many bytes of each array before
+  // it moves on. That is short enough to keep the memory system busy. It must divide a row, which
+  // has 4096 bytes.
   GN_HOST_STRIP_BYTES = 1024,
 
-  // A sweep backwards still goes forwards over this many tiles at a stretch: long enough for the
-  // hardware to fetch ahead, and short enough to find its first stretch in the last-level cache.
+  // A loop that runs backwards takes chunks of this many tiles in reverse order, and goes forwards
+  // within each. A chunk is long enough for the hardware prefetcher, and short enough that the
+  // first one is still in the last-level cache.
   GN_HOST_CHUNK_TILES = 64,
 };

@@ -3,7 +3,7 @@
 
 #include "common/status.h"
 
-// Stands for a device where there is no choice, so that nothing need be asked of CUDA.
+// Stands for the device when there is at most one, so that no call need ask CUDA which is current.
 enum { GN_ONLY_DEVICE = -1 };
 
 // Makes `device` current. *previous is for gn_leave_device, which may follow a failure too.

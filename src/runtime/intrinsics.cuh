@@ -61,8 +61,8 @@ GN_DEVICE To bit_cast(From from) {
   return to;
 }
 
-// One store to global memory. Left to itself, nvcc merges a wide store with the narrow ones of a
-// neighbouring branch, and splits it to do so.
+// A single 16-byte store to global memory. Written in C++, it would be split into scalar stores,
+// because nvcc merges it with the scalar stores of the neighbouring branch.
 template <typename T>
 GN_DEVICE void store_16_bytes(void* target, const T& value) {
 #ifdef __CUDA_ARCH__
@@ -76,8 +76,9 @@ GN_DEVICE void store_16_bytes(void* target, const T& value) {
 #endif
 }
 
-// Keeps memory accesses on their side of it. Left to itself, ptxas may save registers by issuing
-// loads only after the use of earlier ones. The threads named are together already, so none waits.
+// Stops ptxas from moving memory accesses across this point. Otherwise it may save registers by
+// issuing some loads only after the use of earlier ones. The barrier names only the threads that
+// are already converged, so none of them waits.
 GN_DEVICE void scheduling_barrier() {
 #ifdef __CUDA_ARCH__
   __syncwarp(__activemask());

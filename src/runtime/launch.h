@@ -1,4 +1,4 @@
-// What a policy asks of the CUDA executor for one call.
+// What a policy asks of the CUDA backend for one call.
 #pragma once
 
 #include <gnomon/gnomon.h>

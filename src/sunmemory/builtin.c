@@ -1,4 +1,4 @@
-// The built-in helpers: their life cycle, and the books that they keep on allocations.
+// The built-in helpers: their life cycle, their allocations, and their statistics.
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -75,7 +75,7 @@ SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext sunctx) {
                                     ? gn_choose_backend(sunctx, __func__, NULL)
                                     : GNOMON_BACKEND_UNSET;
   SUNMemoryHelper helper = backend == GNOMON_BACKEND_UNSET ? NULL : new_helper(__func__, sunctx);
-  // The host executor asks only for host memory, and there may be no device.
+  // The host backend asks only for host memory, and there may be no device.
   if (!helper || backend == GNOMON_BACKEND_HOST) return helper;
   const GnStatus status = gn_source_use_pool(source_of(helper), keep_bytes);
   if (gn_report_status(sunctx, __func__, status) == SUN_SUCCESS) return helper;
@@ -127,7 +127,7 @@ SUNErrCode SUNMemoryHelper_Destroy_Cuda(SUNMemoryHelper helper) {
 
 // ---- Statistics
 
-// False if there is no host memory for the books.
+// Returns false if there is no host memory to record the allocation's size.
 static bool count_allocation(Content* content, SUNMemory memory, size_t bytes) {
   if (!content) return true;
   pthread_mutex_lock(&content->lock);

@@ -53,10 +53,11 @@ static cudaError_t free_pinned(GnSource* source, void* array, size_t bytes, cuda
 }
 
 static GnStatus allocate_host(void** array, size_t bytes) {
-  // Aligned, so that none of the host executor's vector loads straddles two lines.
+  // Aligned, so that none of the host backend's vector loads straddles two lines.
   if (posix_memalign(array, CACHE_LINE, bytes) != 0)
     return gn_failure(SUN_ERR_MALLOC_FAIL, "cannot allocate host memory");
-  // Huge pages for all of the array that can have them: a sweep over many arrays outruns the TLB.
+  // Ask for huge pages wherever the array covers a whole one. With ordinary pages, a loop over many
+  // arrays keeps missing the TLB.
   const size_t skipped = -(uintptr_t)*array % HUGE_PAGE;
   if (bytes >= skipped + HUGE_PAGE)
     (void)madvise((char*)*array + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,

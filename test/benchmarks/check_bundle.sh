@@ -17,7 +17,7 @@ export LD_LIBRARY_PATH=$PWD/lib GNOMON_BACKEND=host
 if ldd gnomon_tests solves | grep -E 'sundials|cudart' | grep -vF "$PWD/lib/"; then exit 1; fi
 grep -E '^gpu\.(solvers|example.*) ' tests.txt >chosen
 while read -r -a words; do
-  echo "${words[0]}, on the host executor"
+  echo "${words[0]}, on the host backend"
   words=("${words[@]/#@/"$PWD"}")
   "${words[@]:1}" >log 2>&1 </dev/null || { cat log; exit 1; }
 done <chosen

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# check_checkpoint.sh PROGRAM: a solve resumes to the bit, deferred or not and on the host executor
+# check_checkpoint.sh PROGRAM: a solve resumes to the bit, deferred or not and on the host backend
 # too, and a file that is missing or damaged is refused by name.
 set -euo pipefail
 program=$1

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check_example.sh PROGRAM: the main example passes its own check on $GNOMON_BACKEND, and prints the
-# same digits and draws the same picture as on the host executor, deferred or not.
+# same digits and draws the same picture as on the host backend, deferred or not.
 set -euo pipefail
 program=$1
 # shellcheck source=test/examples/common.sh

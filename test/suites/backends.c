@@ -1,4 +1,4 @@
-// Choosing an executor, on an emulated machine with and without a device.
+// Choosing a backend, on an emulated machine with and without a device.
 #include <emulator.h>
 #include <math.h>
 #include <stdlib.h>

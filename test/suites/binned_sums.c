@@ -181,7 +181,7 @@ static void check_sum(Operation operation, size_t count, Pool* reference, Pool* 
     CHECK(isfinite(results[j]) && results[j] == expected[j]);
 }
 
-TEST(no_order_policy_layout_executor_or_deferral_shows) {
+TEST(no_order_policy_layout_backend_or_deferral_shows) {
   for (size_t p = 0; p < POLICIES; p++) {
     Pool* reference = new_wild_pool(p % 3 == 0 ? 301 : TILE + TILE / 2 + 1);
     for (int deferred = 0; deferred < 2; deferred++) {

@@ -1,4 +1,4 @@
-// Deferred fusion: what waits, what ends a run, and that the bits are the eager ones.
+// Deferred fusion: what waits, what flushes the queue, and that the bits are the eager ones.
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ TEST(the_environment_opts_in_too) {
   CHECK_OK(unsetenv("GNOMON_DEFER"));
 }
 
-// ---- What ends a run
+// ---- What flushes the queue
 
 typedef enum {
   FLUSH,
@@ -74,7 +74,7 @@ static void* scale_in_place(void* v) {
   return NULL;
 }
 
-// `*other` is a clone that the run does not involve.
+// `*other` is a clone that the queued work does not involve.
 static void end_by(Ending ending, N_Vector* other) {
   N_Vector v = *other;
   N_Vector unrelated = new_ramp(N, 1, 0);

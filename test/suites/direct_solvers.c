@@ -1,4 +1,4 @@
-// On the host executor, SUNDIALS's dense and band solvers can reach the data.
+// On the host backend, SUNDIALS's dense and band solvers can reach the data.
 #include <sunlinsol/sunlinsol_band.h>
 #include <sunlinsol/sunlinsol_dense.h>
 

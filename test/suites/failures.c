@@ -1,4 +1,4 @@
-// CUDA calls that fail, and the mark that they leave.
+// CUDA calls that fail, and the sticky error that they set.
 #include <emulator.h>
 #include <math.h>
 

@@ -1,4 +1,4 @@
-// The host executor's bits depend on neither the thread count nor the instruction set.
+// The host backend's bits depend on neither the thread count nor the instruction set.
 #include <math.h>
 #include <omp.h>
 

@@ -14,7 +14,7 @@ static const size_t length = sizeof(sunindextype) > 4 ? ((size_t)1 << 32) + 2 * 
 
 static const GnLaunch default_launch = {.threads = GN_DEFAULT_THREADS, .max_blocks = SIZE_MAX};
 
-// Zeros, but for the last element and one a tile before it, which wide accesses reach.
+// Zeros, but for the last element and one a tile before it, which vector accesses reach.
 static Real* new_sparse(Real last, Real earlier) {
   Real* array = mmap(NULL, length * sizeof(Real), PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -59,8 +59,8 @@ TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
   for (size_t k = 0; k < COUNT_OF(arrays); k++) free_sparse(arrays[k]);
 }
 
-// A reduction would wait for ever for the blocks that are left out, so this goes to the records.
-TEST(reductions_reach_the_end_on_both_executors) {
+// A reduction would wait for ever for the blocks that are left out, so this calls the backends directly.
+TEST(reductions_reach_the_end_on_both_backends) {
   static GnReal partials[GN_MAX_VIRTUAL_BLOCKS];
   Real* array = new_sparse(3, 5);
   const GnReduction reduction = {.op = GN_ABS_SUM, .length = length, .count = 1, .x = {array}};

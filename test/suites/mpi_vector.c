@@ -1,5 +1,5 @@
 // The MPI vector, on four ranks. Every rank draws the same random data, so each can hold the whole
-// problem in an ordinary vector beside its piece.
+// problem in an ordinary vector beside its local one.
 #include <gnomon/mpi_vector.h>
 #include <kinsol/kinsol.h>
 #include <math.h>
@@ -177,7 +177,7 @@ static void start(N_Vector y, N_Vector minus_k, size_t first) {
   N_VConst(1, y);
 }
 
-// The first `count` partitions give the bits that one rank does on the host executor.
+// The first `count` partitions give the bits that one rank does on the host backend.
 static void check_solver(void (*solve)(N_Vector, N_Vector), size_t count, Real* reference) {
   (void)start_mpi();
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_HOST));

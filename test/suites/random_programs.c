@@ -1,5 +1,5 @@
-// Random programs, run three times: deferred or not on this run's executor, with random memory,
-// policies and streams; eagerly on the same executor; and on the host executor, where the oracle
+// Random programs, run three times: deferred or not on this run's backend, with random memory,
+// policies and streams; eagerly on the same backend; and on the host backend, where the oracle
 // checks every call. Nothing waits for the first or flushes it but the program's own calls, so a
 // missing wait, event or flush changes what it finally holds.
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum { PROGRAMS = 80, ACTIONS = 40, VECTORS = 5, STREAMS = 3 };
 typedef struct {
   Pool *tested, *eager, *reference;
   cudaStream_t streams[STREAMS];
-  bool long_runs;  // it seldom does what would end a deferred run
+  bool long_runs;  // it seldom does what would flush the queue
 } Program;
 
 static size_t random_length(void) {
@@ -78,7 +78,7 @@ static void call_at_random(Program* program) {
     CHECK(same_bits(tested[j], eager[j]));
 }
 
-// The vector leaves its family, for one of its own.
+// The vector leaves its context, for one of its own.
 static void emigrate(Program* program, size_t k) {
   N_Vector old = program->tested->vectors[k];
   if (program->tested->guarded[k]) return;
@@ -138,6 +138,6 @@ static void run_programs(bool deferred) {
   for (size_t s = 1; s < STREAMS && on_gpu(); s++) CHECK_OK(cudaStreamDestroy(program.streams[s]));
 }
 
-TEST(eager_programs_agree_with_the_oracle_and_the_host_executor) { run_programs(false); }
+TEST(eager_programs_agree_with_the_oracle_and_the_host_backend) { run_programs(false); }
 
 TEST(deferred_programs_agree_with_them_and_with_eager_ones) { run_programs(true); }

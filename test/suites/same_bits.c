@@ -2,7 +2,7 @@
 #include "support/pool.h"
 #include "support/vectors.h"
 
-// The operations from `first` to `last`, on the GPU as given and on the host executor.
+// The operations from `first` to `last`, on the GPU as given and on the host backend.
 static void compare(Operation first, Operation last, size_t length, Layout layout,
                     const Policy* policy, Flavour flavour) {
   describe_case("length %zu, layout %d, policy \"%s\", flavour %d", length, (int)layout,
@@ -24,7 +24,7 @@ static void compare(Operation first, Operation last, size_t length, Layout layou
   free_pool(host);
 }
 
-TEST(the_executors_agree) {
+TEST(the_backends_agree) {
   const size_t lengths[] = {1, 2, 3, 63, 130, TILE / 4 + 1, TILE, TILE + 1, 10007, 33 * TILE + 70};
   for (size_t i = 0; i < COUNT_OF(lengths); i++)
     compare(0, OPERATIONS - 1, lengths[i], OWNED, &policies[0], ORDINARY);

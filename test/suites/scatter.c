@@ -72,7 +72,7 @@ TEST(every_strategy_adds_every_entry_once) {
   }
 }
 
-TEST(copies_give_the_bits_of_their_definition_on_every_executor) {
+TEST(copies_give_the_bits_of_their_definition_on_every_backend) {
   enum { LENGTH = 11, PARTS = 4, COUNT = PARTS * 8192 + 2, SHARE = COUNT / PARTS + 1 };
   const Entries e = new_entries(COUNT, LENGTH, false);
   Real copies[PARTS][LENGTH] = {0};

@@ -31,7 +31,7 @@ static Real* solution(Solve solve, GnomonBackend backend, sunbooleantype fused,
   return values;
 }
 
-// Right, and to the bit what the host executor gives with the toggles off, deferred or not.
+// Right, and to the bit what the host backend gives with the toggles off, deferred or not.
 static void check_solver(Solve solve) {
   Real* values = solution(solve, GNOMON_BACKEND_UNSET, SUNTRUE, SUNFALSE);
   Real* deferred = solution(solve, GNOMON_BACKEND_UNSET, SUNTRUE, SUNTRUE);

@@ -4,7 +4,7 @@
 #include "support/decay.h"
 #include "support/vectors.h"
 
-// Short enough that the host executor starts no OpenMP team, whose locks ThreadSanitizer cannot
+// Short enough that the host backend starts no OpenMP team, whose locks ThreadSanitizer cannot
 // see.
 enum { THREADS = 4, N = 2500, ROUNDS = 25 };
 

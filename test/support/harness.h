@@ -2,7 +2,7 @@
 //
 //   gnomon_tests SUITE [TEST]
 //
-// GNOMON_BACKEND picks the executor, and GNOMON_TEST_SEED the random data. Each test gets a fresh
+// GNOMON_BACKEND picks the backend, and GNOMON_TEST_SEED the random data. Each test gets a fresh
 // context, and fails if it leaves behind an error report that it did not expect.
 #pragma once
 
@@ -51,7 +51,7 @@ void check_printed(const char* file, int line, const char* text);
 // Whether there were reports; forgets them.
 bool take_reports(void);
 
-// Whether this run's vectors use the CUDA executor.
+// Whether this run's vectors use the CUDA backend.
 bool on_gpu(void);
 
 // The same sequence at the start of every test.

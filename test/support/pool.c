@@ -147,7 +147,7 @@ static size_t summation_depth(const Pool* pool) {
   const size_t threads = block < 256 ? block : 256;
   const size_t tiles = pool->length / (threads * TILE / 256) + 1;
   const size_t partials = tiles < 1056 ? tiles : 1056;
-  const size_t in_thread = 4 + 2 + tiles / partials + 1;  // rows, lanes and tiles
+  const size_t in_thread = 4 + 2 + tiles / partials + 1;  // rows, items and tiles
   const size_t in_block = 5 + (pool->policy->block_algorithm == SHUFFLE ? 4 : 15);
   if (pool->policy->grid_algorithm == GNOMON_GRID_ATOMIC) return in_thread + in_block + partials;
   return in_thread + in_block + partials / threads + 1 + in_block;

@@ -39,12 +39,12 @@ typedef enum {
 typedef struct {
   size_t length, count;
   const Policy* policy;
-  N_Vector vectors[ROLES * MAX_OPERANDS];  // one family
+  N_Vector vectors[ROLES * MAX_OPERANDS];  // one context
   N_Vector guarded[ROLES * MAX_OPERANDS];  // the whole array around each that is wrapped
 } Pool;
 
 Pool* new_pool(size_t count, size_t length, Layout layout, const Policy* policy);
-// On the host executor, whatever this run uses.
+// On the host backend, whatever this run uses.
 Pool* new_host_pool(size_t count, size_t length);
 void free_pool(Pool* pool);
 
@@ -62,7 +62,7 @@ void check_against_oracle(const Call* call, Pool* pool);
 void check_both_against_oracle(const Call* call, Pool* pool, const Real* other_results,
                                Real* results);
 
-// Whether a policy promises the host executor's bits.
+// Whether a policy promises the host backend's bits.
 bool has_default_bits(const Policy* policy);
 
 void check_same_values(const Pool* first, const Pool* second);

@@ -7,7 +7,7 @@
 extern "C" {
 #endif
 
-// Memory in which this run's executor can compute.
+// Memory in which this run's backend can compute.
 Real* new_array(size_t length);
 void free_array(Real* array);
 

@@ -71,7 +71,7 @@ static void set_array(N_Vector v, GnReal* data, bool on_host) {
   gn_make_shared(v);
   array->user_owned = data && data != gn_array_of(private->device.owned);
 
-  // The host executor has one array, unless the caller has supplied two.
+  // On the host backend a vector has one array, unless the caller has supplied two.
   const bool both = private->managed || (gn_computes_in_host_memory(v) && !other->user_owned);
   if (!data && !both && gn_computes_in_host_memory(v)) data = other->view.ptr;
   if (on_host || both) use_on_host(v, data);

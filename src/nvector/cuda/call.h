@@ -1,9 +1,10 @@
 // The begin/end pair around any work on vectors. C and CUDA can both read this header.
 //
 //   GnCall call;
-//   if (gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands))
-//     call.status = launch(gn_call_array(&call, &operands.z, 0, 0), call.length,
-//     call.route.launch);
+//   if (gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands)) {
+//     GnReal* z = gn_call_array(&call, &operands.z, 0, 0);
+//     call.status = launch(z, call.length, call.dispatch.launch);
+//   }
 //   return gn_call_end(&call);
 //
 // All operands are checked before any is written, and nothing is allocated, whatever their number.

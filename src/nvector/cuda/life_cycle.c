@@ -54,7 +54,7 @@ static GnStatus copy_policies(N_Vector v, const SUNCudaExecPolicy* streaming,
   return gn_policy_copy(reduction, GN_REDUCTION_POLICY, &content->reduce_exec_policy);
 }
 
-// The first of a family, without arrays. A NULL helper stands for a new built-in one.
+// A vector with a new context and no arrays. A NULL helper stands for a new built-in one.
 static N_Vector new_root(const char* function, sunindextype length, bool managed,
                          SUNMemoryHelper helper, SUNContext sunctx) {
   if (!gn_check_sunctx(sunctx, function)) return NULL;
@@ -85,7 +85,7 @@ static N_Vector new_root(const char* function, sunindextype length, bool managed
   return finish(v, function, status);
 }
 
-// The next of w's family, without arrays.
+// A vector that shares w's context, and has no arrays.
 static N_Vector new_clone(const char* function, N_Vector w) {
   N_Vector v =
       gn_check_vector(w, function) == SUN_SUCCESS ? new_empty_vector(function, w->sunctx) : NULL;
@@ -159,8 +159,8 @@ N_Vector N_VCloneEmpty_Cuda(N_Vector w) { return new_clone(__func__, w); }
 
 N_Vector N_VClone_Cuda(N_Vector w) {
   N_Vector v = with_own_arrays(__func__, new_clone(__func__, w));
-  // N_VCloneVectorArray takes any pending error for a failed clone, and SPGMR then crashes. The
-  // mark will report this one again.
+  // N_VCloneVectorArray takes any last error in the SUNContext for a failed clone, and SPGMR then
+  // crashes. Clearing it loses nothing here, because the sticky error will be reported again.
   if (v && gn_failed(gn_sticky_error(gn_context(v)))) gn_clear_last_error(v->sunctx);
   return v;
 }

@@ -8,7 +8,8 @@ typedef struct {
 } Policies;
 
 static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* has_pending_work) {
-  // Waiting would break a capture, and what precedes a graph is for its launcher to order.
+  // Waiting would invalidate a graph capture. Whoever launches the graph has to order it after
+  // earlier work.
   bool capturing = false;
   GnStatus status = gn_stream_is_capturing(to, &capturing);
   if (gn_failed(status) || capturing) return status;
@@ -33,7 +34,8 @@ static GnStatus prepare_move(N_Vector v, cudaStream_t new_stream) {
   return status;
 }
 
-// Takes over `made`, whose making had the outcome `status`.
+// Installs the new policies, or frees them if `status`, the outcome of making them, is a failure or
+// they cannot be used.
 static SUNErrCode install(N_Vector v, const char* function, Policies made, GnStatus status) {
   N_VectorContent_Cuda content = gn_content(v);
   const size_t length = content->length > 0 ? (size_t)content->length : 1;

@@ -12,7 +12,8 @@ static size_t batch_size(const GnCall* call, size_t first) {
 
 GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first, GnFuture* future) {
   const GnReduceOp op = gn_op_of(kind);
-  // The record keeps the vector that all results share apart, so that a backend can read it once.
+  // A GnReduction keeps the vector that all results share apart from the others, so that a backend
+  // can read it once.
   const bool common_comes_first = gn_reduce_traits(op).common == GN_COMMON_FACTOR;
   const GnOperands* o = call->operands;
   GnReduction reduction;  // its long lists are set only as far as they are used

@@ -1,5 +1,5 @@
-// Non-blocking reductions. A request is a member of its first operand's family, which keeps the
-// workspace pool alive once the vectors are gone.
+// Non-blocking reductions. A request retains its first operand's context, which keeps the workspace
+// pool alive once the vectors are gone.
 #include <stdlib.h>
 
 #include "common/trace.h"
@@ -19,7 +19,8 @@ struct GnomonRequest_ {
 
 static size_t batches_for(size_t count) { return gn_divide_up(count, GN_MAX_RESULTS); }
 
-// Whether every batch has arrived or failed. A failure lands in request->status, and marks.
+// Returns whether every batch has arrived or failed. A failure is stored in request->status, and
+// sets the sticky error.
 static bool collect(GnomonRequest request, bool wait) {
   bool done = true;
   for (size_t b = 0; b < batches_for(request->count); b++) {
@@ -40,7 +41,6 @@ static int enter_device(GnomonRequest request) {
   return previous;
 }
 
-// Waits, and gives up the family.
 static void wait_and_release(GnomonRequest request) {
   const int previous = enter_device(request);
   (void)collect(request, true);

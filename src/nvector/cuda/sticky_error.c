@@ -1,7 +1,8 @@
-// The public side of the failure mark.
+// The public functions that read and clear the sticky error.
 #include "nvector/cuda/vector.h"
 
-// A kernel's fault comes to light only when somebody waits.
+// CUDA reveals a kernel's fault only to a call that waits, so wait before looking at the sticky
+// error.
 static SUNErrCode wait_for_faults(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_and_flush(v, function);
   if (code != SUN_SUCCESS) return code;

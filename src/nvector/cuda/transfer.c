@@ -32,7 +32,7 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
   return status;
 }
 
-// The last word of every transfer: its own failure, or else an earlier one.
+// Ends a transfer. It reports the transfer's own failure, or else the sticky error.
 static SUNErrCode conclude(N_Vector v, const char* function, GnStatus status) {
   return gn_report_status(v->sunctx, function,
                           gn_failed(status) ? status : gn_sticky_error(gn_context(v)));

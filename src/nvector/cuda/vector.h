@@ -1,4 +1,4 @@
-// What lies behind an N_Vector.
+// The private part of a CUDA vector, and the functions that all entry points use on it.
 #pragma once
 
 #include <nvector/nvector_cuda.h>
@@ -22,7 +22,9 @@ typedef struct {
   bool managed;
   bool deferred;
   bool binned;
-  atomic_bool shared;  // the caller may hold its pointer for good, so nothing on it can wait
+  // The caller may hold a pointer to the array, so operations on the vector are launched before the
+  // call returns.
+  atomic_bool shared;
   atomic_bool has_pending_work;  // work on the vector may be unfinished
 } GnPrivate;
 
@@ -48,12 +50,14 @@ static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole rol
 
 static inline void gn_note_pending_work(GnPrivate* private) {
   atomic_bool* has_pending_work = &private->has_pending_work;
-  // Reading first keeps threads that share an input from fighting over its cache line.
+  // Threads may share an input. Storing only when the flag changes keeps them from contending for
+  // its cache line.
   if (!atomic_load_explicit(has_pending_work, memory_order_relaxed))
     atomic_store_explicit(has_pending_work, true, memory_order_relaxed);
 }
 
-// Either entry will do, since callers patch op tables.
+// Callers patch op tables, so a vector counts as Gnomon's while either of these two entries is
+// intact.
 static inline bool gn_is_vector(N_Vector v) {
   return v && v->ops && v->content &&
          (v->ops->nvgetvectorid == N_VGetVectorID_Cuda || v->ops->nvclone == N_VClone_Cuda);
@@ -108,8 +112,8 @@ void gn_free_arrays(N_Vector v, cudaStream_t stream);
 
 GnStatus gn_defer_by_environment(N_Vector v);
 
-// As gn_check_vector, and then runs the family's queue. A failure of that is reported and marks the
-// family, but is not returned.
+// As gn_check_vector, and then flushes the context's queue. If the flush fails, that is reported
+// and sets the sticky error, but this function still returns success.
 SUNErrCode gn_check_and_flush(N_Vector v, const char* function);
 
 static inline void gn_make_shared(N_Vector v) {

@@ -11,7 +11,7 @@ SUNErrCode gn_allreduce_open(GnAllreduce* allreduce, const char* function, GnCom
       count <= GN_SHORT_LIST ? allreduce->room : malloc((size_t)count * sizeof *partials);
   if (!partials)
     return gn_report(context->sunctx, function, SUN_ERR_MALLOC_FAIL,
-                     "no host memory for the message");
+                     "no host memory for the partials");
   allreduce->function = function;
   allreduce->context = gn_comm_retain(context);
   allreduce->collective = (GnPendingCollective){.count = count, .partials = partials};

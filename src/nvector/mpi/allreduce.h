@@ -1,5 +1,5 @@
-// A reduction over all ranks, from its operands to its results. A rank whose own part fails still
-// sends that news, so that no other is left waiting.
+// An allreduce is a reduction over all ranks, from its operands to its results. A rank whose local
+// reduction fails still takes part, and sends the failure, so that no other rank is left waiting.
 #pragma once
 
 #include "nvector/cuda/reduce_call.h"
@@ -15,20 +15,21 @@ typedef struct {
   GnomonPartial room[GN_SHORT_LIST];
 } GnAllreduce;
 
-// Readies an exchange of `count` partials, which the caller fills. Fails, after reporting, only if
-// this rank cannot take part at all.
+// Prepares an allreduce of `count` partials, which the caller fills. It fails, after reporting,
+// only if this rank cannot take part at all.
 SUNErrCode gn_allreduce_open(GnAllreduce* allreduce, const char* function, GnCommContext* context,
                              int count);
 
-// Opens it, and begins the local reduction.
+// Opens the allreduce, and begins the local reduction that will fill its partials.
 SUNErrCode gn_allreduce_begin(GnAllreduce* allreduce, const char* function,
                               GnReduceOperation operation);
 
-// For one that has been posted: waits, and reports a failure on any rank. `results` may be NULL.
+// For an allreduce whose collective has been posted: waits for it, reports a failure on any rank,
+// and closes it. `results` may be NULL.
 SUNErrCode gn_allreduce_end(GnAllreduce* allreduce, GnReal* results);
 
-// Posts it, and ends it.
+// Posts the collective, and ends the allreduce.
 SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, GnReal* results);
 
-// Frees an open exchange that is not posted.
+// Frees an open allreduce whose collective is not pending.
 void gn_allreduce_close(GnAllreduce* allreduce);

@@ -67,7 +67,7 @@ void gn_comm_release(GnCommContext* context) {
   free(context);
 }
 
-// ---- Messages
+// ---- Collectives
 
 // Takes the outcome of an MPI call that began at `start`.
 static bool succeeded(GnCommContext* context, double start, int error) {
@@ -119,7 +119,7 @@ static bool send(GnCommContext* context, GnPendingCollective* collective, bool w
   return true;
 }
 
-// Sends the held messages in order, up to `last` or, if that is NULL, to the end.
+// Sends the held collectives in order, up to `last` or, if that is NULL, to the end.
 static void send_held(GnCommContext* context, const GnPendingCollective* last, bool wait) {
   for (GnPendingCollective *collective = context->open, *next = NULL; collective;
        collective = next) {

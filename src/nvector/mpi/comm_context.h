@@ -1,4 +1,5 @@
-// What an MPI vector shares with its clones and their requests: the communicator and its messages.
+// A communicator context is what an MPI vector shares with its clones and their requests: the
+// communicator, its pending collectives and the sticky error.
 #pragma once
 
 #include <gnomon/mpi_vector.h>
@@ -7,8 +8,8 @@
 
 typedef struct GnCommContext GnCommContext;
 
-// One collective over partials. MPI matches collectives by their order, so a message whose local
-// part is not ready holds back all later ones.
+// One MPI_Iallreduce over partials. MPI matches collectives by their order, so one whose local
+// reduction has not finished is held, and holds back all later ones.
 typedef struct GnPendingCollective {
   int count;
   GnomonPartial* partials;
@@ -18,7 +19,8 @@ typedef struct GnPendingCollective {
   struct GnPendingCollective* next;
 } GnPendingCollective;
 
-// A local dot product that may yet be summed over the ranks, with more than its rounded value.
+// The unrounded result of a local dot product, kept in case the caller has it summed over the
+// ranks.
 typedef struct {
   const sunrealtype* address;
   GnomonPartial partial;
@@ -30,7 +32,7 @@ struct GnCommContext {
   MPI_Comm communicator;
   MPI_Datatype partial_type;
   MPI_Op merge;
-  SUNErrCode sticky_error;    // the first on this rank, or that it has heard of
+  SUNErrCode sticky_error;    // the first failure on this rank, or received from another
   GnPendingCollective* open;  // oldest first
 
   GnCachedPartial* cache;
@@ -40,12 +42,12 @@ struct GnCommContext {
   double seconds;
 };
 
-// Collective. `team` must be zeroed, and may be copied afterwards. Reports a failure.
+// Collective. `context` must be zeroed, and may be copied afterwards. Reports a failure.
 SUNErrCode gn_comm_open(GnCommContext* context, MPI_Comm communicator, SUNContext sunctx,
                         const char* function);
 void gn_comm_close(GnCommContext* context);
 
-// For a team on the heap.
+// Reference counting, for a context on the heap.
 GnCommContext* gn_comm_retain(GnCommContext* context);
 void gn_comm_release(GnCommContext* context);
 
@@ -65,14 +67,15 @@ static inline void gn_comm_fail_locally(GnCommContext* context, SUNErrCode code)
 // Collective: adds up numbers over the ranks. False if MPI fails.
 bool gn_comm_add_up(GnCommContext* context, int64_t* numbers, int count);
 
-// The message must have its count, its partials and its local request, and stay until it is done.
+// Appends a collective to the pending ones. It must have its count, its partials and its local
+// request, and must stay in place until it is done.
 void gn_comm_post(GnCommContext* context, GnPendingCollective* collective);
 
-// Moves the open messages on as far as it can without waiting.
+// Sends and completes as many pending collectives as it can without waiting.
 void gn_comm_advance(GnCommContext* context);
 
 // Afterwards the partials are those of all ranks.
 void gn_comm_wait(GnCommContext* context, GnPendingCollective* collective);
 
-// Waits until every open message is sent, if not done.
+// Waits until every pending collective has been sent. They need not be complete.
 void gn_comm_send_all(GnCommContext* context);

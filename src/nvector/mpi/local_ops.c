@@ -68,7 +68,7 @@ static SUNErrCode combination_array(int count, int terms, GnReal* c, N_Vector** 
   return map("N_VLinearCombinationVectorArray", gn_linear_combination_array(count, terms, c, X, Z));
 }
 
-// ---- What concerns this rank alone. Any other kind of vector has no piece, and is refused.
+// ---- Operations on this rank alone. Any other kind of vector unwraps to NULL, and is refused.
 
 static N_Vector local_of(N_Vector v) {
   return gn_is_distributed(v) ? gn_distributed(v)->local : NULL;

@@ -58,8 +58,9 @@ static SUNErrCode wrms_mask_array(int count, N_Vector* X, N_Vector* W, N_Vector 
 }
 
 // ---- Single-buffer reductions
-// A solver gathers local dot products in a buffer, and then has the buffer summed. Rounded values
-// would let the partition show, so the team notes the partial behind each place in the buffer.
+// A solver gathers local dot products in a buffer, and then has the buffer summed over the ranks.
+// Summing the rounded values would make the result depend on the partition, so the communicator
+// context caches the partial behind each address in the buffer.
 
 static GnCachedPartial* find_cached(GnCommContext* context, const GnReal* address) {
   for (size_t k = 0; k < context->cache_size; k++)

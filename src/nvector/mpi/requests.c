@@ -20,7 +20,7 @@ static SUNErrCode begin(const char* function, GnReduceOperation operation,
   }
 
   GnCommContext* context = allreduce->context;
-  if (!made) {  // the other ranks have begun, and must hear of it
+  if (!made) {  // the other ranks have begun theirs, so send them the failure
     gn_comm_fail(
         context,
         gn_report_status(context->sunctx, function,

@@ -1,4 +1,4 @@
-// The MPI vector's life cycle and properties. A vector comes into being on all ranks or on none.
+// The MPI vector's life cycle and properties. Making a vector succeeds on all ranks or on none.
 #include "nvector/mpi/vector.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// What lies behind an MPI vector, and how an operation gets from such vectors to local ones.
+// The content of an MPI vector, and how an operation unwraps its operands to their local vectors.
 #pragma once
 
 #include "nvector/cuda/operands.h"
@@ -24,8 +24,8 @@ GnCommContext* gn_comm_context_of(N_Vector v, const char* function);
 // The `unwrap` of GnOperands: replaces an MPI vector by its local vector.
 GnStatus gn_unwrap(N_Vector* v);
 
-// The team of the first operand that is an MPI vector, or NULL. Even a call with bad operands must
-// find it, because the other ranks have to learn of the failure.
+// The communicator context of the first operand that is an MPI vector, or NULL. Even a call with
+// bad operands must find it, because the other ranks have to learn of the failure.
 GnCommContext* gn_comm_context_of_operands(const GnOperands* operands);
 
 // Each fills its part of the op table.

@@ -1,5 +1,6 @@
-// What a vector shares with its clones, and with theirs. It dies with the last of them, so the
-// library holds nothing once all vectors are gone, and never calls CUDA after main.
+// A context is what a constructed vector, its root, shares with all its clones. It has nothing to
+// do with a SUNContext or a CUDA context. It is freed with its last reference, so the library holds
+// nothing once all vectors are gone, and never calls CUDA after main.
 #pragma once
 
 #include <stdatomic.h>
@@ -18,18 +19,19 @@ struct GnContext {
   const GnBackend* backend;
   void* backend_state;
   int device;               // or GN_ONLY_DEVICE
-  atomic_int sticky_error;  // the mark: the SUNErrCode of the first failure
-  GnHelperRef helper;       // for the backend's state, which may outlive any one member's helper
-  _Atomic(GnQueue*) queue;  // NULL until a member is deferred
+  atomic_int sticky_error;  // the SUNErrCode of the first failure
+  GnHelperRef helper;       // for the backend's state, which may outlive any one vector
+  _Atomic(GnQueue*) queue;  // NULL until deferral is first turned on
   atomic_bool has_queued;   // steps that are not yet on their stream
   _Atomic uint64_t counters[GN_COUNTERS];
 };
 
-// A family of one member, on the current one of `devices` GPUs.
+// A context with one reference, on the current one of `devices` GPUs.
 GnStatus gn_context_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
                         GnContext** context);
 GnContext* gn_context_retain(GnContext* context);
-// The family's device must be current. `stream` is the leaving member's. family may be NULL.
+// The context's device must be current. If this is the last reference, the context's memory is
+// freed on `stream`. `context` may be NULL.
 void gn_context_release(GnContext* context, cudaStream_t stream);
 
 static inline void gn_context_count(GnContext* context, GnomonCounter counter, size_t amount) {
@@ -38,7 +40,7 @@ static inline void gn_context_count(GnContext* context, GnomonCounter counter, s
 
 void gn_set_sticky_error(GnContext* context, SUNErrCode code);
 
-// The mark, as a failure to report again.
+// The sticky error, as a failure to report again. Its code is SUN_SUCCESS if there is none.
 static inline GnStatus gn_sticky_error(GnContext* context) {
   return gn_failure(atomic_load_explicit(&context->sticky_error, memory_order_relaxed),
                     "the values cannot be trusted: an earlier operation on this vector or one of "

@@ -4,13 +4,17 @@
 
 typedef struct GnContext GnContext;
 
-// Where a call's records go, and what must be known of its operands there.
+// Where a call's work goes, and what the queue and the backend must know about its operands.
 typedef struct {
   GnContext* context;  // that of the first operand
   GnLaunch launch;
-  bool deferred;    // all operands are, and are of this family and on the launch's stream
-  bool user_owned;  // an array is the caller's: only those can overlap others in part
-  bool shared;      // the caller may look at an array without asking, so nothing can be left queued
+  // The work may be queued: every operand has deferral on, belongs to this context and is on the
+  // launch's stream.
+  bool deferred;
+  // An array belongs to the caller. Only such arrays can overlap others in part.
+  bool user_owned;
+  // The caller may hold a pointer to an operand's array, so no work may be left in the queue.
+  bool shared;
   bool managed;
   bool binned;  // the first operand asks for binned sums
 } GnDispatch;

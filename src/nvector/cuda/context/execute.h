@@ -1,4 +1,4 @@
-// Hands work to a family's backend at once, and counts what that does.
+// Hands work to a context's backend at once, and counts what that does.
 #pragma once
 
 #include "nvector/cuda/context/context.h"

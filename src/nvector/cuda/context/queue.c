@@ -12,8 +12,8 @@ struct GnQueue {
   pthread_mutex_t lock;
   pthread_t thread;  // that queued the steps
   GnLaunch launch;
-  size_t calls;         // that the program comes from
-  size_t eager_passes;  // what those would have cost one by one
+  size_t calls;         // that were fused into the program
+  size_t eager_passes;  // the passes over memory that those calls would have made unfused
   bool running;
   GnFusedProgram program;
 };

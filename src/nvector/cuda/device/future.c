@@ -38,7 +38,7 @@ GnStatus gn_cuda_detach(GnFuture* future) {
   cudaError_t error =
       workspace->event ? cudaSuccess : cudaEventCreateWithFlags(&workspace->event, flags);
   if (error == cudaSuccess) error = cudaEventRecord(workspace->event, workspace->stream);
-  const GnStatus status = gn_cuda_status(error, "cannot mark the reduction's place in its stream");
+  const GnStatus status = gn_cuda_status(error, "cannot record an event after the reduction");
   if (gn_failed(status)) {
     (void)gn_cuda_wait(future, true);  // the kernel must not outlive its workspace
     return status;
@@ -50,8 +50,9 @@ GnStatus gn_cuda_detach(GnFuture* future) {
 
 // ---- Waiting
 
-// The acquire pairs with the kernel's release (see announce in reduce_grid.cuh), so the totals are
-// read after the number that vouches for them. No value could serve as the flag: all are legal.
+// The acquire pairs with the kernel's release (see signal_host in reduce_grid.cuh), so the totals
+// are read only after their sequence number. A total cannot serve as its own flag, because every
+// bit pattern is a legal result.
 static bool has_arrived(GnWorkspace* workspace) {
   for (; workspace->arrived < workspace->count; workspace->arrived += workspace->batch) {
     const uint64_t* sequence = &workspace->host_slots[workspace->arrived].sequence;
@@ -60,7 +61,8 @@ static bool has_arrived(GnWorkspace* workspace) {
   return true;
 }
 
-// A kernel that faults never answers, and only asking CUDA reveals that.
+// A kernel that faults never writes its sequence number, and only a query to CUDA reveals the
+// fault.
 static cudaError_t ask_cuda(const GnWorkspace* workspace) {
   const cudaError_t error =
       workspace->detached ? cudaEventQuery(workspace->event) : cudaStreamQuery(workspace->stream);

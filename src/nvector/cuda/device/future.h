@@ -1,5 +1,6 @@
-// Totals on their way from a kernel. They appear in pinned memory, which is sooner than CUDA could
-// say that the kernel has ended, and needs no copy.
+// Futures of the CUDA backend. A kernel writes its totals into mapped pinned memory, and the host
+// polls for them. That needs no copy, and they arrive before CUDA could say that the kernel has
+// ended.
 #pragma once
 
 #include "nvector/cuda/device/workspace.h"

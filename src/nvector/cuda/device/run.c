@@ -1,9 +1,11 @@
-// Turns records into launches. A run leaves out the loads and stores that registers make needless,
-// so a linear combination stores once, and a scale-add-multi reads x once.
+// Turns work into launches. Several steps become a chain, which leaves out the loads and stores of
+// values that can stay in registers. So a linear combination stores once, and a scale-add-multi
+// reads x once.
 #include "nvector/cuda/device/backend.h"
 #include "nvector/cuda/device/future.h"
 
-// A group's loads all come before its stores.
+// The chain kernel issues all loads of a group of links before any of their stores. So a link
+// cannot load an array that an earlier link of its group writes.
 static bool would_load_too_early(const GnChain* chain, const GnLink* link) {
   for (size_t k = chain->count - chain->count % GN_CHAIN_GROUP; k < chain->count; k++) {
     const GnReal* stored = chain->links[k].z;

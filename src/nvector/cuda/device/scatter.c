@@ -2,7 +2,8 @@
 #include "nvector/cuda/device/future.h"
 #include "runtime/streams.h"
 
-// The kernel says only that there is one. Finding it is for the error message, and may be slow.
+// The kernel says only that some index is bad. This finds the first one for the error message, so
+// it may be slow.
 static GnStatus locate_bad_index(const GnScatter* scatter, cudaStream_t stream,
                                  GnBadIndex* bad_index) {
   enum { CHUNK = 4096 };

@@ -53,8 +53,9 @@ static GnStatus allocate_slots(GnWorkspace* workspace, SUNMemoryHelper helper,
   return gn_failed(status) ? status : map_slots(workspace, pinned);
 }
 
-// Without concurrent managed access, the host may touch no managed memory, ours or the caller's,
-// until a real synchronisation. And a program that asked CUDA not to spin means us too.
+// Polling is not allowed in two cases. On a device without concurrent managed access, the host may
+// touch no managed memory until a real synchronisation. And if the program told CUDA to block or
+// yield instead of spinning, Gnomon must not spin either.
 static GnStatus decide_on_polling(GnWorkspace* workspace) {
   int device = 0;
   int concurrent = 0;

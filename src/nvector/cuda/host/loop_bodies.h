@@ -1,6 +1,6 @@
-// The loops behind GnHostLoops. The including file defines GN_TARGET, the attribute that names its
-// instruction set, and may define GN_STREAM_LINE(to, from), a non-temporal
-// copy of 64 aligned bytes. It gets GN_LOOPS, which initialises a GnHostLoops.
+// The inner loops of GnHostLoops. The including file defines GN_TARGET, the attribute that names
+// its instruction set. It may also define GN_STREAM_LINE(to, from), a non-temporal copy of 64
+// aligned bytes. This header defines GN_LOOPS, the initialiser of a GnHostLoops.
 #pragma once
 
 #include "nvector/cuda/host/loops.h"
@@ -90,7 +90,8 @@ GN_INLINE void join_each(GnCombiner combiner, GnReal* left, const GnReal* right,
 }
 
 // Joins neighbours until `wanted` of the `count` values remain, and returns where those are. Both
-// numbers are powers of two. Each round writes behind the last, in `room` for `count` values.
+// numbers are powers of two. `room` has space for `count` values, and each round stores its results
+// after those of the round before.
 GN_INLINE const GnReal* join_pairwise(GnCombiner combiner, const GnReal* values, size_t count,
                                       size_t wanted, GnReal* room) {
   for (; count > wanted; values = room, count /= 2, room += count) {
@@ -140,7 +141,8 @@ GN_INLINE void accumulate_rows(GnReduceOp op, const GnReduction* reduction, size
 
 GN_TARGET static void accumulate_tile(const GnReduction* reduction, size_t result, size_t first,
                                       size_t count, GnReal* items) {
-  // Rows are 4 KB apart, so four rows of three arrays would fight over one set of the cache.
+  // Rows are 4 KB apart, so four rows of three arrays would all map to one set of the cache and
+  // evict each other.
   const bool reads_three =
       gn_reduce_reads_y(reduction->op) && gn_reduce_reads_common(reduction->op);
   if (count == GN_HOST_TILE && !reads_three && !reduction->z) {

@@ -1,4 +1,4 @@
-// The host executor's inner loops, which are compiled once for each instruction set.
+// The host backend's inner loops, which are compiled once for each instruction set.
 #pragma once
 
 #include "common/tuning.h"
@@ -11,7 +11,8 @@ enum {
   GN_HOST_TILE = GN_HOST_ROW * GN_TILE_ROWS,
 };
 
-// The smallest power of two of a block's threads that covers this many values.
+// How many threads of a GPU block would hold one of this many values, rounded up to a power of two.
+// The others would hold the identity, so the host backend leaves them out.
 GN_INLINE size_t gn_active_threads(size_t values) {
   size_t threads = GN_DEFAULT_THREADS;
   while (threads / 2 >= values && threads > 1) threads /= 2;
@@ -21,29 +22,30 @@ GN_INLINE size_t gn_active_threads(size_t values) {
 typedef struct {
   // One step on `count` elements.
   void (*map)(const GnStep* step, size_t first, size_t count);
-  // The same for a step that does not read z, which will not stay in the cache anyway. Stores that
-  // go past the cache spare memory the reading of what they overwrite.
+  // The same with non-temporal stores, for a step that does not read z and whose output will not
+  // stay in the cache anyway. They spare memory the reading of the lines that they overwrite.
   void (*map_nontemporal)(const GnStep* step, size_t first, size_t count);
-  // Stage 1 of ir/tree.h: `count` elements of one row go into `lanes`, or `start` them.
+  // Stage 1 of ir/tree.h: accumulates `count` elements of one row into `items`. With `start`, the
+  // accumulators begin from the identity.
   void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                      bool start, GnReal* items);
   // The same for a whole tile, which has `count` elements.
   void (*accumulate_tile)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                           GnReal* items);
-  // Stage 2: a tile's lanes, of which `used` have begun, go into the partials of the virtual
-  // block's busy threads, or `start` them.
+  // Stage 2: joins a tile's items, of which the first `used` hold values, into the partials of the
+  // virtual block's active threads. With `start`, the partials begin from the identity.
   void (*join_items)(GnCombiner combiner, GnReal* items, size_t used, bool start, GnReal* partials,
                      size_t threads);
   // Stages 3 and 4.
   GnReal (*join_threads)(GnCombiner combiner, const GnReal* partials, size_t threads);
   GnReal (*join_blocks)(GnCombiner combiner, const GnReal* partials, size_t blocks);
-  // In place of all stages, for a binned sum: at most a row of elements go into the tally.
+  // A binned sum has no tree. This adds at most a row of elements to its accumulator.
   void (*accumulate_binned)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                             GnBinAccumulator* accumulator);
 } GnHostLoops;
 
-// For any CPU. On an x86 without FMA each one is a call into the C library: slow, but the same
-// bits.
+// For any CPU. On an x86 without FMA, each fused multiply-add is a call into the C library, which
+// is slow but gives the same bits.
 extern const GnHostLoops gn_baseline_loops;
 
 #if defined(__x86_64__)

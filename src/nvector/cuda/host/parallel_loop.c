@@ -1,5 +1,5 @@
-// Shares a sweep's tiles among threads, and joins what they find. All sweeps split the tiles alike,
-// so that a thread finds what it wrote last in its own cache.
+// Shares a loop's tiles among threads, and combines their results. All loops split the tiles in the
+// same way, so that each thread finds in its own cache what it wrote in the previous one.
 #include "nvector/cuda/host/parallel_loop.h"
 
 #include <omp.h>
@@ -11,8 +11,8 @@ typedef struct {
   const GnParallelLoop* loop;
   const GnHostLoops* inner_loops;
   bool follows_tree;  // it has a reduction that is not binned
-  size_t blocks;      // that the tiles are dealt to: the tree's virtual blocks, or else one each
-  size_t arrays;      // of all parts
+  size_t blocks;      // the tree's virtual blocks if it follows the tree, or else the tiles
+  size_t arrays;      // of all groups together
   bool backwards;
   size_t first_result;
   GnReal (*partials)[GN_MAX_VIRTUAL_BLOCKS];  // a row for each result, from the first
@@ -75,7 +75,7 @@ static void run_chunk(const Job* job, const GnGroup* group, size_t first, size_t
   const GnTileTask task = {loop, job->inner_loops, group, prefetched};
   if (job->follows_tree) {
     for (size_t block = first; block < first + count; block++) reduce_block(job, &task, block);
-  } else if (!loop->reduction && group->step_count == 1) {  // which needs no strips
+  } else if (!loop->reduction && group->step_count == 1) {  // a single step has no use for strips
     const size_t at = first * GN_HOST_TILE;
     const GnStep* step = group->steps;
     const bool nontemporal =
@@ -118,8 +118,8 @@ static void run_blocks(const Job* job) {
   }
 }
 
-// Each sweep of a long vector starts where the last one ended, on data that is still in the cache.
-// The order of blocks has no effect on any result.
+// Successive loops over long vectors alternate their direction, so that each starts on the data
+// that the previous one left in the cache. The order of the blocks has no effect on any result.
 static bool next_runs_backwards(size_t length) {
   static _Thread_local bool backwards;
   if (!is_long(length)) return false;

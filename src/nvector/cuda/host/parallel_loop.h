@@ -1,13 +1,13 @@
-// One pass of the host executor over the data, on several threads.
+// A parallel loop is one pass of the host backend over the data, shared among OpenMP threads.
 #pragma once
 
 #include "nvector/cuda/host/loops.h"
 
-// Results computed in one sweep. Their partials are on the stack, 14 KB each.
+// The most results that one loop computes. Their partials are on the stack, 14 KB each.
 enum { GN_RESULTS_PER_LOOP = 8 };
 
-// Work that shares arrays, and so visits the elements together: steps, then results of the sweep's
-// reduction. Either may be absent.
+// A group is work that shares arrays, and so goes over the elements together: some steps, and then
+// some results of the loop's reduction. Either may be absent.
 typedef struct {
   const GnStep* steps;
   size_t step_count;
@@ -16,7 +16,7 @@ typedef struct {
   size_t array_count;
 } GnGroup;
 
-// The parts take effect in order. Their results are consecutive.
+// The groups take effect in order. Their results are consecutive.
 typedef struct {
   size_t length;
   const GnReduction* reduction;
@@ -24,7 +24,7 @@ typedef struct {
   size_t group_count;
 } GnParallelLoop;
 
-// Fills the places in `totals` that the parts name.
+// Stores the total of each result j of the groups in totals[j].
 void gn_run_parallel_loop(const GnParallelLoop* loop, GnTotal* totals);
 
 // Whether one thread takes all of a vector.

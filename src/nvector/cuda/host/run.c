@@ -1,5 +1,5 @@
-// Turns records into sweeps. Work that shares no array goes into separate parts, since memory
-// serves a few long streams faster than many.
+// Turns work into parallel loops. Steps or results that share no array go into separate groups,
+// which run one after another, because memory serves a few long streams faster than many.
 #include "nvector/cuda/host/backend.h"
 #include "nvector/cuda/host/parallel_loop.h"
 #include "nvector/cuda/ir/fused_program.h"
@@ -18,16 +18,17 @@ static GnGroup* add_group(Plan* plan, const GnStep* steps, size_t first_result) 
   return group;
 }
 
-// A repeat does no harm.
+// An array may be added twice; it is then only prefetched twice.
 static void add_array(Plan* plan, GnGroup* last_group, const GnReal* array) {
   if (!array) return;
   plan->arrays[plan->array_count++] = array;
   last_group->array_count++;
 }
 
-// ---- Runs
+// ---- The steps of one call
 
-// z = b y and then z = a x + z round just as z = a x + b y does. Linear combinations begin so.
+// The steps z = b y and z = a x + z round exactly as the single step z = a x + b y does. Every
+// linear combination begins with such a pair.
 static bool can_merge(const GnStep* scale, const GnStep* sum) {
   return scale->op == GN_SCALE && sum->op == GN_LINEAR_SUM && sum->b == 1 && sum->z == scale->z &&
          sum->y == scale->z && sum->x != scale->z;

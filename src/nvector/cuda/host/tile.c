@@ -3,7 +3,9 @@
 enum { STRIP = GN_HOST_STRIP_BYTES / sizeof(GnReal) };
 _Static_assert(GN_HOST_ROW % STRIP == 0, "a strip lies in one row");
 
-// Fetches one stage's share of the arrays into the second-level cache.
+// Prefetches a strip of some of the arrays into the second-level cache. The group's steps and
+// results are its stages, and each stage takes a share of the arrays, which spreads the prefetches
+// over time.
 static void prefetch_strip(const GnGroup* group, size_t first, size_t stage, size_t stages) {
   for (size_t a = stage; a < group->array_count; a += stages)
     for (size_t i = 0; i < STRIP; i += GN_HOST_LINE)
@@ -18,7 +20,8 @@ void gn_run_tile(const GnTileTask* task, size_t first, size_t next, GnTileResult
   const size_t length = gn_min_size(GN_HOST_TILE, loop->length - first);
   const bool prefetched = task->prefetched;
   const size_t strip = prefetched ? STRIP : GN_HOST_ROW;
-  // In the cache it pays to take all rows of a lane at once, after the steps.
+  // When the data are in the cache, it is faster to reduce the whole tile after the steps, because
+  // each item's accumulator then stays in a register over all rows.
   const bool by_items = !prefetched && reduction && !reduction->binned;
   const size_t stages = group->step_count + (by_items ? 0 : group->result_count);
 

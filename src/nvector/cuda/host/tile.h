@@ -1,20 +1,20 @@
-// What a part does to one tile. All of it happens to a strip of elements together, while the strip
-// is in the cache.
+// Runs a group on one tile. All its steps and results take one strip of elements, while that is in
+// the cache, before any takes the next.
 #pragma once
 
 #include "nvector/cuda/host/parallel_loop.h"
 
-// A result within a tile.
+// The state of one result within a tile.
 typedef union {
-  _Alignas(64) GnReal items[GN_HOST_ROW];  // the visit starts them
-  GnBinAccumulator accumulator;            // of a binned sum; the visit adds to it
+  _Alignas(64) GnReal items[GN_HOST_ROW];  // gn_run_tile initialises these
+  GnBinAccumulator accumulator;            // of a binned sum; gn_run_tile adds to it
 } GnTileResult;
 
 typedef struct {
   const GnParallelLoop* loop;
   const GnHostLoops* inner_loops;
   const GnGroup* group;
-  bool prefetched;  // its arrays are fetched ahead
+  bool prefetched;  // the group's arrays are prefetched in software
 } GnTileTask;
 
 // The tile begins at `first`. `next` is where this thread's next one does, or beyond the vector.

@@ -11,7 +11,7 @@
 typedef struct {
   GnTotal* totals;  // where they go
   bool managed;     // an operand is in managed memory, which the host may touch after the wait
-  void* running;    // the backend's own record of the reduction; NULL once nothing is awaited
+  void* running;    // the backend's state for the reduction; NULL once nothing is awaited
 } GnFuture;
 
 typedef struct {
@@ -44,8 +44,8 @@ typedef struct {
   // Whether `run` can take this reduction as the end of a fused program.
   bool (*can_fuse)(const GnReduction* reduction, const GnLaunch* launch);
 
-  // For a future that is running, and will be awaited when its stream may hold more work or be
-  // gone.
+  // Prepares a running future for a later wait, by which time its stream may hold more work or have
+  // been destroyed.
   GnStatus (*detach)(GnFuture* future);
 
   // For a future that is running: takes in the totals if they have arrived, or with `block` once

@@ -4,8 +4,9 @@
 // The range of a double is cut into bins of 40 bits, at fixed places. A term is split into a slice
 // for each bin, rounding to nearest from the top down, so its slices depend on nothing but itself.
 // A sum keeps three bins, from the highest that any term reaches, and each adds its slices exactly,
-// as integers. No carry passes between bins, so dropping the lowest when a larger term arrives
-// leaves just what it would have if that term had come first. Hence no order or grouping can show.
+// as integers. No carry passes between bins, so dropping the lowest bin when a larger term arrives
+// leaves the same state as if that term had come first. The result is therefore bitwise independent
+// of the order and grouping of the terms.
 #pragma once
 
 #include <stdint.h>
@@ -18,7 +19,8 @@ __extension__ typedef unsigned __int128 GnUint128;
 enum {
   GN_BINS = 3,
   GN_BIN_BITS = 40,
-  // The unit of top bin 0, as a power of 2. Two bins below it is that of the least subnormal.
+  // The exponent of the unit of the lowest possible top bin. The unit two bins below that is the
+  // smallest subnormal.
   GN_LEAST_TOP_UNIT = -994,
   GN_NOT_FINITE = 2047,  // as a biased exponent
   GN_HAS_PLUS_INFINITY = 1,
@@ -27,15 +29,16 @@ enum {
   GN_BINS_WORDS = 1 + 2 * GN_BINS
 };
 
-// One thread's running sum, in two's complement, with the top bin first. Zeroed, it is empty. It
-// holds 2^23 terms. If it has flags its sums mean nothing.
+// One thread's running sum: an integer in two's complement for each bin, the top bin first. A
+// zeroed accumulator is empty, and it can take 2^23 terms before it overflows. If a flag is set, a
+// term was not finite and the sums are meaningless.
 typedef struct {
   uint32_t top, flags;
   uint64_t sum[GN_BINS];
 } GnBinAccumulator;
 
-// The same for any number of terms, as words that threads can pass on: the top bin and the flags,
-// and then each sum in 128 bits.
+// A binned sum of any number of terms, laid out as 64-bit words so that threads can shuffle it: one
+// word for the top bin and the flags, and then 128 bits for each bin's sum.
 typedef struct {
   uint64_t value[GN_BINS_WORDS];
 } GnBins;
@@ -55,13 +58,14 @@ GN_INLINE double gn_power_of_two(int exponent) {
 
 GN_INLINE int gn_unit_of_bin(uint32_t top) { return GN_LEAST_TOP_UNIT + GN_BIN_BITS * (int)top; }
 
-// The lowest bin such that any value with this biased exponent is under half a unit of the next.
+// The top bin that a term with this biased exponent needs. It is the lowest one for which the term
+// rounds to zero in the bin above.
 GN_INLINE uint32_t gn_top_bin(uint32_t exponent) {
   const uint32_t offset = 1022 + GN_LEAST_TOP_UNIT;
   return exponent < offset ? 0 : (exponent - offset) / GN_BIN_BITS;
 }
 
-// ---- Tallies
+// ---- Bin accumulators
 
 // What an element adds to a sum, rounded once.
 GN_INLINE double gn_term(GnReduceOp op, GnReal x, GnReal y, GnReal common) {
@@ -130,7 +134,8 @@ GN_INLINE void gn_set_sum(GnBins* bins, uint32_t k, GnUint128 sum) {
   bins->value[2 + 2 * k] = (uint64_t)(sum >> 64);
 }
 
-// The sum of bin `top - k`. Choosing, unlike indexing, keeps a kernel's bins in registers.
+// The sum of bin `top - k`, or 0 if `bins` does not hold that bin. A loop selects it, because an
+// index known only at run time would move a kernel's bins from registers to local memory.
 GN_INLINE GnUint128 gn_sum_at(const GnBins* bins, uint32_t top, uint32_t k) {
   GnUint128 sum = 0;
   for (uint32_t own = 0; own < GN_BINS; own++)

@@ -1,6 +1,7 @@
 #include "nvector/cuda/ir/fused_program.h"
 
-// An addition in progress. It writes only beyond the program's counts until it is committed.
+// A tentative change to a program's slots, for a step or reduction that may turn out not to fit.
+// New slots are written beyond the program's count, so they have no effect until `commit`.
 typedef struct {
   GnFusedProgram* program;
   bool may_overlap;
@@ -86,7 +87,7 @@ bool gn_program_end_with(GnFusedProgram* program, const GnReduction* reduction, 
     program->slots.y[j] = read_slot(&draft, reduction->y[j]);
   }
   program->slots.common = read_slot(&draft, reduction->common);
-  // A slot is stored whole, so it must hold the elements that this test leaves alone.
+  // N_VInvTest leaves z alone where x is 0, but a slot is always stored whole. So load z first.
   if (gn_reduce_traits(reduction->op).output == GN_WRITES_INVERSE)
     (void)read_slot(&draft, reduction->z);
   program->slots.z = write_slot(&draft, reduction->z);

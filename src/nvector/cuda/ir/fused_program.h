@@ -1,5 +1,5 @@
-// A program: the steps of many calls, to run as one pass over memory. Each array that it touches
-// has a slot, so that an executor can load it once, work on the slot, and store it once.
+// A fused program: the steps of many calls, to run as one pass over memory. Each array that it
+// touches has a slot, so that a backend can load it once, work on the slot, and store it once.
 #pragma once
 
 #include <stdint.h>
@@ -41,9 +41,10 @@ GN_BEGIN_C
 
 void gn_program_clear(GnFusedProgram* program);
 
-// Work is refused, with nothing changed, if there is no room or if arrays overlap in part. That
-// takes time to find out, and can happen only if `may_overlap`. The first returns how many steps it
-// took.
+// These add steps, or the reduction that ends the program. They refuse, and change nothing, if
+// there is no room or if an array overlaps one of the program's in part. Overlaps take time to
+// find, so they are looked for only if `may_overlap`. The first function returns how many steps it
+// added.
 size_t gn_program_add_steps(GnFusedProgram* program, const GnWork* work, bool may_overlap);
 bool gn_program_end_with(GnFusedProgram* program, const GnReduction* reduction, bool may_overlap);
 

@@ -2,8 +2,10 @@
 
 #include "nvector/cuda/ir/work.h"
 
-// A step that passes values to the next in registers. Without x it takes the previous link's result
-// or x; without y, that result; without z, it stores nothing.
+// One step of a chain, in which values pass from step to step in registers.
+//   - If x is NULL, it is the previous link's result (with x_is_result) or the previous link's x.
+//   - If y is NULL, it is the previous link's result.
+//   - If z is NULL, nothing is stored.
 typedef struct {
   GnMapOp op;
   bool x_is_result;

@@ -21,8 +21,9 @@ enum {
   GN_MAX_COPY_BYTES = 256 << 20
 };
 
-// A part has at least twice as many entries as its copy has elements, or copies would dominate. A
-// power of two of them divides evenly among most teams.
+// The number of parts for a scatter-add through copies. A part has at least twice as many entries
+// as its copy has elements, or zeroing and adding the copies would take most of the time. The
+// number is a power of two, which divides evenly among the usual numbers of CPU threads.
 static inline size_t gn_scatter_parts(size_t length, size_t count) {
   const size_t worthwhile = gn_min_size(count / GN_LEAST_PART, count / 2 / length);
   const size_t affordable = 1 + GN_MAX_COPY_BYTES / sizeof(GnReal) / length;
@@ -35,7 +36,7 @@ GN_INLINE size_t gn_copy_bytes(const GnScatter* s) {
   return s->parts > 1 ? (s->parts - 1) * s->length * sizeof(GnReal) : 0;
 }
 
-// In the index's own width, which vectorises best.
+// The comparison is made in sunindextype, which vectorises better than size_t.
 GN_INLINE bool gn_is_bad_index(sunindextype index, size_t length) {
   return (index < 0) != (index >= (sunindextype)length);
 }

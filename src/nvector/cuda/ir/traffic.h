@@ -1,4 +1,4 @@
-// How many times a record has an array read or written in full, for the counters.
+// A model of memory traffic, for the counters. A pass is one read or one write of a whole array.
 #pragma once
 
 #include "nvector/cuda/ir/fused_program.h"
@@ -8,8 +8,8 @@ GN_INLINE size_t gn_link_loads(GnLink link) {
   return (size_t)(link.x != NULL) + (link.y != NULL && link.y != link.x);
 }
 
-// As the CUDA executor chains a run: what the previous step read as x or wrote is not read again,
-// and what the next one overwrites is not written.
+// The model follows the chain kernel: a step does not read what the previous step read as x or
+// wrote, and does not write what the next step overwrites.
 static inline size_t gn_step_passes(const GnStep* steps, size_t count) {
   if (count == 0) return 0;
   size_t passes = gn_link_loads(gn_link_after(NULL, steps)) + 1;

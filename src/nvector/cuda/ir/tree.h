@@ -1,11 +1,13 @@
-// The shape of a reduction, which both executors follow so that they give the same bits. It
-// depends on the length and the block size alone. Changing a number here changes results.
+// The summation tree: the order in which a reduction combines its values. Both backends follow it,
+// so they give the same bits. It depends on the length and the block size alone. Changing a number
+// here changes results.
 //
-// A pack is 16 bytes of consecutive elements, its lanes. A row is one pack for each thread of a
-// block, and a tile is GN_TILE_ROWS rows. Tiles are dealt in turn to virtual blocks, and real
-// blocks or CPU threads work through those. Then, each stage starting from the identity:
-//   1. within a tile, each lane accumulates down its rows;
-//   2. a thread joins its lanes pairwise, and accumulates that value over its tiles;
+// A pack is 16 bytes of consecutive elements, its items. A row is one pack for each thread of a
+// block, and a tile is GN_TILE_ROWS rows. Tile k belongs to virtual block k modulo the number of
+// virtual blocks, and real blocks or CPU threads work through those. Each of the four stages starts
+// from the identity:
+//   1. within a tile, each item of a thread's pack accumulates down the rows;
+//   2. a thread joins its items pairwise, and accumulates that value over its tiles;
 //   3. the threads of a virtual block join pairwise, neighbours first, into its partial;
 //   4. thread t accumulates partials t, t + threads, ..., and stage 3 joins the threads again.
 #pragma once

@@ -49,7 +49,7 @@ typedef struct {
   const GnSlotMap* slots;
 } GnWork;
 
-// What an executor makes of one result.
+// What a backend makes of one result.
 typedef union {
   GnReal value;
   GnBins bins;  // of a binned sum

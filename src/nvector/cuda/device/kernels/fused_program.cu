@@ -23,7 +23,8 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
   });
 }
 
-// The thread layer, for a program: the same rows and lanes in the same order as thread_reduce.
+// The thread layer of a fused reduction. It takes the same rows and items in the same order as
+// thread_reduce, and so gives the same bits.
 template <typename P, typename C>
 GN_DEVICE P run_and_reduce(const C& code, Slots slots, Extent extent, unsigned virtual_block,
                            unsigned virtual_blocks) {
@@ -49,15 +50,16 @@ GN_DEVICE P run_and_reduce(const C& code, Slots slots, Extent extent, unsigned v
   return partials;
 }
 
-// The reduction's bits depend on the block size, so that cannot shrink to fit the slots. Instead
-// the threads take turns, `seats` at a time.
+// Shared memory may be too small for the slots of all threads, but the block cannot shrink, because
+// the reduction's bits depend on its size. So the block's threads run in waves, one after another,
+// and each wave reuses the same shared memory.
 template <typename Work>
 GN_DEVICE void run_in_waves(unsigned threads_per_wave, Work work) {
   const Slots slots(threadIdx.x % threads_per_wave, threads_per_wave);
 #pragma unroll 1
   for (unsigned wave = 0; wave * threads_per_wave < blockDim.x; wave++) {
     if (threadIdx.x / threads_per_wave == wave) work(slots);
-    __syncthreads();  // the next turn, and then the block layer, reuse the slots' memory
+    __syncthreads();  // the next wave, and then the block layer, reuse the slots' memory
   }
 }
 
@@ -131,7 +133,8 @@ cudaError_t with_code(const GnWork& program, Launch launch) {
   return launch(encode<LongCode>(program), extent);
 }
 
-// How many of `threads` have room for their slots at once: an even share, in whole warps.
+// How many of `threads` have room for their slots at once. The waves are of equal size, in whole
+// warps.
 size_t threads_per_wave_for(size_t slots, size_t threads) {
   const size_t room = GN_SHARED_BYTES / (slots * sizeof(Pack)) / GN_WARP * GN_WARP;
   const size_t waves = gn_divide_up(threads, room);

@@ -28,13 +28,14 @@ struct Code {
   GnSlot load[Arrays], store[Arrays];
   unsigned arrays, steps, loads, stores;
 
-  // The reduction. Result j accumulates its lanes in slot `arrays + j`.
+  // The reduction. Result j has its accumulators, one for each item, in slot `arrays + j`.
   GnReduceOp op;
   unsigned results;
   GnSlot x[GN_MAX_PROGRAM_RESULTS], y[GN_MAX_PROGRAM_RESULTS], common, z;
 };
 
-// The slots of one of `seats` threads. Neighbours' packs are adjacent, so no bank conflicts arise.
+// The slots of one thread of a wave. For each slot, the packs of neighbouring threads are adjacent,
+// which avoids bank conflicts.
 class Slots {
  public:
   GN_DEVICE Slots(unsigned thread, unsigned threads_per_wave)

@@ -65,11 +65,12 @@ GnReduceShape gn_plain_shape(size_t length, const GnLaunch* launch);
 
 GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
 
-// Only the first slot of each batch gets the sequence number; it vouches for the whole batch.
+// The kernel writes the sequence number only into the first slot of each batch, once all the
+// batch's totals are stored.
 cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
                              const GnScratch* scratch, const GnLaunch* launch);
 
-// ---- Programs
+// ---- Fused programs
 
 // For a program without a reduction.
 cudaError_t gn_launch_program(const GnWork* program, const GnLaunch* launch);

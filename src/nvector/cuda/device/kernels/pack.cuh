@@ -21,13 +21,13 @@ GN_DEVICE Pack map_pack(GnReal a, const Pack& x, GnReal b, const Pack& y) {
   return z;
 }
 
-// Whether wide accesses suit all these arrays. NULL does no harm.
+// Whether all these arrays are aligned for vector accesses. NULL counts as aligned.
 template <typename... Arrays>
 bool aligned(Arrays... arrays) {
   return (reinterpret_cast<uintptr_t>(arrays) | ...) % GN_PACK_BYTES == 0;
 }
 
-// Access to packs that are aligned and lie inside the vector.
+// One 16-byte access for each pack. The pack must be aligned, and lie wholly inside the vector.
 struct VectorAccess {
   static GN_DEVICE bool has(size_t /*index*/) { return true; }
   static GN_DEVICE Pack load(const GnReal* array, size_t first) {
@@ -38,7 +38,7 @@ struct VectorAccess {
   }
 };
 
-// Access to the same elements one by one, for tails and unaligned arrays.
+// One bounds-checked access for each item, for the tail of a vector and for unaligned arrays.
 struct GuardedAccess {
   size_t length;
 
@@ -65,8 +65,9 @@ struct Extent {
 // Elements from one of a thread's packs to its next in the same tile.
 GN_DEVICE size_t row_length() { return size_t{blockDim.x} * GN_PACK_ITEMS; }
 
-// Calls work(wide, first) for tiles `tile`, `tile + stride`, ..., each of `rows` rows. The thread's
-// packs begin at first, first + row_length(), ..., and `wide` says whether Wide suits them all.
+// Calls work(vectorised, first) for tiles `tile`, `tile + stride`, ..., each of `rows` rows. The
+// thread's packs begin at first, first + row_length(), ..., and `vectorised` says whether
+// VectorAccess is safe for all of them.
 template <typename Work>
 GN_DEVICE void walk_tiles(Extent extent, unsigned rows, unsigned tile, unsigned stride, Work work) {
   const size_t tile_length = rows * row_length();

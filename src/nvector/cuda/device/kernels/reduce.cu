@@ -8,7 +8,7 @@ namespace {
 
 static_assert(GN_MAX_RESULTS % GN_RESULTS_PER_BATCH == 0);
 
-// A tally takes 8 registers, so with three inputs a whole batch of them would spill.
+// A bin accumulator takes 8 registers, so with three inputs a whole batch of them would spill.
 constexpr unsigned batch_for(GnReduceOp op, bool binned) {
   return unsigned{GN_RESULTS_PER_BATCH} / (binned && gn_reduce_reads_y(op) ? 2U : 1U);
 }

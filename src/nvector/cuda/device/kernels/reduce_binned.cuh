@@ -1,6 +1,6 @@
-// The block and grid layers of binned sums. Each thread keeps a tally for each result, and the
-// results then go up one after another, as bins. No order can show, so a policy's algorithms are
-// ignored.
+// The block and grid layers of binned sums. Each thread keeps a bin accumulator for each result,
+// and the block then merges the results one at a time. Merging is exact, so its order has no
+// effect, and a policy's block and grid algorithms are ignored.
 #pragma once
 
 #include "nvector/cuda/device/kernels/reduce_grid.cuh"
@@ -19,8 +19,8 @@ GN_DEVICE void warp_merge(GnBins& bins, unsigned width) {
   }
 }
 
-// All threads call this, and thread 0 holds the result. It needs a cell for each warp, and leaves
-// them free.
+// All threads call this, and thread 0 holds the result. It uses one GnBins of shared memory for
+// each warp, and that memory may be reused as soon as it returns.
 GN_DEVICE GnBins block_merge(GnBins bins) {
   auto* const cells = reinterpret_cast<GnBins*>(shared_reals);
   const unsigned warps = blockDim.x / GN_WARP;
@@ -37,8 +37,9 @@ template <unsigned Batch>
 struct BinAccumulators {
   GnBinAccumulator of[Batch];
 
-  // Calls work(j, of[j]) for j < count. An index known only at run time would put the tallies in
-  // local memory, and unrolling would repeat the code, so they file past the first place instead.
+  // Calls work(j, of[j]) for j < count. Indexing by j would move the accumulators from registers to
+  // local memory, and unrolling the loop would repeat the long code of `work`. So each iteration
+  // works on of[0], and then rotates the array by one place.
   template <typename Work>
   GN_DEVICE void for_each(unsigned count, Work work) {
 #pragma unroll 1
@@ -56,8 +57,8 @@ GN_DEVICE GnBins& bins_of(const ReducePlan& plan, unsigned result, unsigned virt
   return static_cast<GnBins*>(plan.scratch.partials)[result * plan.virtual_blocks + virtual_block];
 }
 
-// As grid_reduce. thread_layer(virtual_block) gives a thread's tallies; a virtual block's share of
-// any vector that fits in memory is far less than they hold.
+// As grid_reduce, for binned sums. thread_layer(virtual_block) gives a thread's bin accumulators.
+// They cannot overflow: a thread's share of any vector that fits in memory is far below 2^23 terms.
 template <unsigned Batch, typename ThreadLayer>
 GN_DEVICE void grid_reduce_binned(const ReducePlan& plan, Results results,
                                   ThreadLayer thread_layer) {

@@ -24,9 +24,9 @@ inline size_t block_bytes(const GnLaunch& launch, GnReduceShape shape) {
   return sizeof(GnReal) * shape.batch * block_cells(launch.block_algorithm, shape.threads);
 }
 
-// An atomic total is stored XORed with the identity. Zeroed memory is then the right start for
-// every operation, with no memset before the launch. A sum's identity is 0, so sums are as they
-// are.
+// An atomic total is stored XORed with the identity. Zeroed memory then holds the identity of every
+// combiner, so no memset is needed before a launch. A sum's identity is 0, so a sum is stored
+// unchanged and can use atomicAdd.
 template <GnCombiner Combiner>
 GN_DEVICE RealBits encode_total(GnReal total) {
   return bit_cast<RealBits>(total) ^ bit_cast<RealBits>(gn_identity(Combiner));
@@ -51,7 +51,7 @@ GN_DEVICE GnReal& partial_of(const ReducePlan& plan, unsigned result, unsigned v
   return static_cast<GnReal*>(plan.scratch.partials)[result * plan.virtual_blocks + virtual_block];
 }
 
-// Thread 0 hands in the partials of one virtual block.
+// Thread 0 stores the partials of one virtual block, or adds them atomically to the totals.
 template <typename P>
 GN_DEVICE void store_partials(const ReducePlan& plan, Results results, unsigned virtual_block,
                               const P& partials) {
@@ -66,9 +66,10 @@ GN_DEVICE void store_partials(const ReducePlan& plan, Results results, unsigned 
   }
 }
 
-// All threads call this after the block's last deposit, and all learn whether it came last.
+// All threads call this after the block's last store_partials. It returns, in all of them, whether
+// this block is the last of its batch to finish.
 //
-// Ordering: thread 0's deposits precede its ticket in program order, and the other threads' outputs
+// Ordering: thread 0's partials precede its ticket in program order, and the other threads' outputs
 // precede it through the barrier in block_reduce. The ticket releases both. Tickets are
 // read-modify-writes of one word, so taking the last acquires from every block, and the barrier
 // here passes that on to the threads that read the partials.
@@ -88,7 +89,7 @@ GN_DEVICE P combine_partials(const ReducePlan& plan, Results results) {
   if (plan.grid_algorithm == GNOMON_GRID_ATOMIC) {
     if (threadIdx.x != 0) return P::identity();
     return P::from([&](unsigned j) {
-      // Totals beyond a short batch exist and are zero, so they need no exception.
+      // The totals beyond a short last batch exist and are zero, so reading them is harmless.
       GnReal& total = plan.scratch.counters->atomic_totals[results.first + j];
       const auto bits = bit_cast<RealBits>(total);
       total = 0;
@@ -124,8 +125,8 @@ GN_DEVICE void store_results(const ReducePlan& plan, Results results, const P& t
   signal_host(plan, results);
 }
 
-// The one skeleton of all reductions: thread, warp, block, grid. thread_layer(virtual_block) gives
-// a thread's partials.
+// The outline of every ordered or atomic reduction: thread, warp, block, grid.
+// thread_layer(virtual_block) gives a thread's partials.
 template <typename P, typename ThreadLayer>
 GN_DEVICE void grid_reduce(const ReducePlan& plan, Results results, ThreadLayer thread_layer) {
 #pragma unroll 1

@@ -109,7 +109,8 @@ GN_DEVICE void terms_of(const Pack& x, const Pack& y, const Pack& common, double
     terms[i] = gn_term(Op, x.item[i], y.item[i], common.item[i]);
 }
 
-// Only the loads depend on the kind of access: beyond the end they give zeros, which add nothing.
+// The thread layer of binned sums. Only its loads need bounds checks: beyond the end they give
+// zeros, which add nothing to a sum.
 template <GnReduceOp Op, unsigned Batch>
 GN_DEVICE BinAccumulators<Batch> thread_reduce_binned(const GnReduction& reduction, Results results,
                                                       Extent extent, unsigned virtual_block,

@@ -55,8 +55,8 @@ cudaError_t gn_launch_scatter(const GnScatter* scatter, const GnLaunch* launch) 
   if (scatter->parts == 0)
     return gn::launch_kernel(gn::scatter_atomic_kernel, a_thread_each(scatter->count), *launch,
                              *scatter);
-  // Parts have nothing in common, so a block for each spreads them over the multiprocessors'
-  // caches.
+  // Each part is one thread's work. A block for each puts them on different multiprocessors, so
+  // that they do not share a cache.
   const cudaError_t error =
       gn::launch_kernel(gn::scatter_parts_kernel, {scatter->parts, 1}, *launch, *scatter);
   if (error != cudaSuccess || scatter->parts == 1) return error;
