@@ -17,7 +17,8 @@ endif()
 set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 function(add_test_support target library)
-  set(sources assemble.cu calls.c decay.c exact.c harness.c oracle.c own_kernel.cu pool.c vectors.c)
+  set(sources
+    assemble.cu calls.c check.c decay.c exact.c harness.c oracle.c own_kernel.cu pool.c vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})

@@ -11,43 +11,43 @@ static GnomonBackend backend_with(const char* variable, int devices) {
   CHECK_OK(variable ? setenv("GNOMON_BACKEND", variable, 1) : unsetenv("GNOMON_BACKEND"));
   N_Vector x = N_VNew_Cuda(3, sunctx);
   const GnomonBackend backend = Gnomon_GetVectorBackend(x);
-  if (x) CHECK(N_VL1Norm(fill_ramp(x, 1, 1)) == 6);
+  if (x) CHECK_EQ(N_VL1Norm(fill_ramp(x, 1, 1)), 6);
   DESTROY(x);
   CHECK_OK(cudaGetLastError());
   CHECK_OK(setenv("GNOMON_BACKEND", "cuda", 1));
   return backend;
 }
 
-TEST(the_environment_chooses) {
-  CHECK(backend_with(NULL, 1) == GNOMON_BACKEND_CUDA);
-  CHECK(backend_with("", 1) == GNOMON_BACKEND_CUDA);
-  CHECK(backend_with("cuda", 1) == GNOMON_BACKEND_CUDA);
-  CHECK(backend_with("auto", 1) == GNOMON_BACKEND_CUDA);
-  CHECK(backend_with("host", 1) == GNOMON_BACKEND_HOST);
-  CHECK(backend_with("host", 0) == GNOMON_BACKEND_HOST);
-  CHECK(backend_with("auto", 0) == GNOMON_BACKEND_HOST);
+TEST(the_environment_chooses_the_backend) {
+  CHECK_EQ(backend_with(NULL, 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("", 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("cuda", 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("auto", 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("host", 1), GNOMON_BACKEND_HOST);
+  CHECK_EQ(backend_with("host", 0), GNOMON_BACKEND_HOST);
+  CHECK_EQ(backend_with("auto", 0), GNOMON_BACKEND_HOST);
 }
 
 TEST(without_a_device_the_default_fails_and_names_the_setting) {
-  CHECK(backend_with(NULL, 0) == GNOMON_BACKEND_UNSET);
+  CHECK_EQ(backend_with(NULL, 0), GNOMON_BACKEND_UNSET);
   CHECK_REPORT("set GNOMON_BACKEND=host or auto (cudaErrorNoDevice");
 }
 
-TEST(an_unknown_name_is_refused_and_cannot_act_as_a_format) {
-  CHECK(backend_with("gpu%s", 1) == GNOMON_BACKEND_UNSET);
+TEST(an_unknown_backend_name_is_refused_and_cannot_act_as_a_format) {
+  CHECK_EQ(backend_with("gpu%s", 1), GNOMON_BACKEND_UNSET);
   CHECK_REPORT("GNOMON_BACKEND is \"gpu?s\", but must be cuda, host or auto");
 }
 
-TEST(the_function_overrides_the_environment) {
+TEST(set_backend_overrides_the_environment) {
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_HOST));
-  CHECK(Gnomon_SetBackend((GnomonBackend)7) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_EQ(Gnomon_SetBackend((GnomonBackend)7), SUN_ERR_ARG_OUTOFRANGE);
   CHECK_PRINTED("unknown backend 7");
-  CHECK(backend_with("cuda", 1) == GNOMON_BACKEND_HOST);
+  CHECK_EQ(backend_with("cuda", 1), GNOMON_BACKEND_HOST);
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_CUDA));
-  CHECK(backend_with("host", 0) == GNOMON_BACKEND_UNSET);
+  CHECK_EQ(backend_with("host", 0), GNOMON_BACKEND_UNSET);
   CHECK_REPORT("Gnomon_SetBackend asked for one");
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_UNSET));
-  CHECK(backend_with("host", 1) == GNOMON_BACKEND_HOST);
+  CHECK_EQ(backend_with("host", 1), GNOMON_BACKEND_HOST);
 }
 
 TEST(a_clone_keeps_its_backend_and_backends_do_not_mix) {
@@ -55,8 +55,8 @@ TEST(a_clone_keeps_its_backend_and_backends_do_not_mix) {
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_HOST));
   N_Vector host = new_ramp(3, 1, 0);
   N_Vector clone = N_VClone(gpu);
-  CHECK(Gnomon_GetVectorBackend(clone) == GNOMON_BACKEND_CUDA);
-  CHECK(isnan(N_VDotProd(gpu, host)));
+  CHECK_EQ(Gnomon_GetVectorBackend(clone), GNOMON_BACKEND_CUDA);
+  CHECK_NAN(N_VDotProd(gpu, host));
   CHECK_REPORT("the second input is on a different backend");
   DESTROY(gpu, host, clone);
 }

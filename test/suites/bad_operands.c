@@ -16,11 +16,12 @@ static void check_refused(const Call* call, const N_Vector* vectors, Pool* pool,
   CHECK_REPORT(cause);
 
   const bool is_test = call->operation == INV_TEST || call->operation == CONSTR_MASK;
-  if (call->operation >= FIRST_FUSED)
-    CHECK(code != SUN_SUCCESS && results[0] == UNTOUCHED);
-  else if (call->results > 0)
+  if (call->operation >= FIRST_FUSED) {
+    CHECK_NE(code, SUN_SUCCESS);
+    CHECK_EQ(results[0], UNTOUCHED);
+  } else if (call->results > 0)
     CHECK(is_test ? results[0] == 0 : isnan(results[0]));
-  for (size_t k = 0; k < pool->count; k++) CHECK(holds_ramp(pool->vectors[k], UNTOUCHED, 0));
+  for (size_t k = 0; k < pool->count; k++) CHECK_RAMP(pool->vectors[k], UNTOUCHED, 0);
   CHECK_OK(Gnomon_GetFailure(pool->vectors[0]));
 }
 
@@ -47,7 +48,7 @@ static void check_everywhere(N_Vector bad, const char* cause, bool needs_company
   N_VDestroy(bad);
 }
 
-TEST(null_is_refused) { check_everywhere(NULL, "is NULL", true); }
+TEST(a_null_operand_is_refused) { check_everywhere(NULL, "is NULL", true); }
 
 TEST(another_kind_of_vector_is_refused) {
   check_everywhere(N_VNew_Serial(N, sunctx), "is not a CUDA vector", false);
@@ -94,15 +95,15 @@ TEST(null_lists_are_refused) {
   N_Vector x = new_ramp(N, UNTOUCHED, 0);
   N_Vector* rows[] = {&x, NULL};
   Real c[] = {1, 1};
-  CHECK(N_VLinearCombination_Cuda(1, NULL, &x, x) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(N_VLinearCombination_Cuda(1, NULL, &x, x), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("N_VLinearCombination_Cuda: an array of vectors, coefficients or results is NULL");
-  CHECK(N_VDotProdMulti_Cuda(1, x, &x, NULL) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(N_VDotProdMulti_Cuda(1, x, &x, NULL), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("is NULL");
-  CHECK(N_VWrmsNormVectorArray_Cuda(1, NULL, &x, c) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(N_VWrmsNormVectorArray_Cuda(1, NULL, &x, c), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("is NULL");
-  CHECK(N_VLinearCombinationVectorArray_Cuda(1, 2, c, rows, &x) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(N_VLinearCombinationVectorArray_Cuda(1, 2, c, rows, &x), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("is NULL");
-  CHECK(holds_ramp(x, UNTOUCHED, 0));
+  CHECK_RAMP(x, UNTOUCHED, 0);
   DESTROY(x);
 }
 
@@ -114,7 +115,8 @@ TEST(an_output_that_overlaps_an_input_in_part_is_refused) {
   CHECK_REPORT("N_VScale_Cuda: the output overlaps an input");
   CHECK(!N_VInvTest(z, x));
   CHECK_REPORT("overlaps an input");
-  CHECK(holds_ramp(whole, 1, 1) && N_VDotProd(x, z) == 440);
+  CHECK_RAMP(whole, 1, 1);
+  CHECK_EQ(N_VDotProd(x, z), 440);
   DESTROY(whole, x, z);
 }
 
@@ -130,11 +132,11 @@ TEST(functions_of_one_vector_refuse_another_kind) {
   N_Vector serial = N_VNew_Serial(N, sunctx);
   Real buffer[N];
   CHECK(!N_VClone_Cuda(serial) && !N_VGetDeviceArrayPointer_Cuda(serial));
-  CHECK(N_VEnableFusedOps_Cuda(serial, SUNTRUE) == SUN_ERR_ARG_WRONGTYPE);
-  CHECK(N_VSetKernelExecPolicy_Cuda(serial, NULL, NULL) == SUN_ERR_ARG_WRONGTYPE);
-  CHECK(N_VBufPack_Cuda(serial, buffer) == SUN_ERR_ARG_WRONGTYPE);
-  CHECK(Gnomon_GetFailure(serial) == SUN_ERR_ARG_WRONGTYPE);
-  CHECK(Gnomon_GetVectorBackend(serial) == GNOMON_BACKEND_UNSET);
+  CHECK_EQ(N_VEnableFusedOps_Cuda(serial, SUNTRUE), SUN_ERR_ARG_WRONGTYPE);
+  CHECK_EQ(N_VSetKernelExecPolicy_Cuda(serial, NULL, NULL), SUN_ERR_ARG_WRONGTYPE);
+  CHECK_EQ(N_VBufPack_Cuda(serial, buffer), SUN_ERR_ARG_WRONGTYPE);
+  CHECK_EQ(Gnomon_GetFailure(serial), SUN_ERR_ARG_WRONGTYPE);
+  CHECK_EQ(Gnomon_GetVectorBackend(serial), GNOMON_BACKEND_UNSET);
   N_VSetHostArrayPointer_Cuda(buffer, serial);
   N_VDestroy_Cuda(serial);
   CHECK_REPORT("N_VDestroy_Cuda: the vector is not a CUDA vector");

@@ -48,7 +48,7 @@ static void check_bound(Real* terms, size_t count) {
   }
   add_exactly(&error, -sum);
   const long double half_ulp = sum == 0 ? 0 : scalbnl(1, ilogbl((long double)sum) - DIGITS);
-  CHECK(magnitude_of(error) <= (long double)count * scalbnl(largest, -80) + half_ulp);
+  CHECK_LE(magnitude_of(error), (long double)count * scalbnl(largest, -80) + half_ulp);
 }
 
 // All but a few terms cancel in pairs, far apart.
@@ -84,9 +84,11 @@ TEST(the_total_is_rounded_once_to_nearest_even) {
     const Real one = power(at);
     const Real half_ulp = power(at - DIGITS);
     const Real tiny = power(at - 75);
-    CHECK(SUM(one, half_ulp) == one && SUM(-one, -half_ulp, -tiny) == -one - 2 * half_ulp);
-    CHECK(SUM(one, 3 * half_ulp) == one + 4 * half_ulp);
-    CHECK(SUM(one, 3 * half_ulp, -tiny) == one + 2 * half_ulp && SUM(one, tiny, -one) == tiny);
+    CHECK_EQ(SUM(one, half_ulp), one);
+    CHECK_EQ(SUM(-one, -half_ulp, -tiny), -one - 2 * half_ulp);
+    CHECK_EQ(SUM(one, 3 * half_ulp), one + 4 * half_ulp);
+    CHECK_EQ(SUM(one, 3 * half_ulp, -tiny), one + 2 * half_ulp);
+    CHECK_EQ(SUM(one, tiny, -one), tiny);
   }
 }
 
@@ -98,21 +100,26 @@ TEST(a_long_sum_keeps_its_last_bit) {
   const Real total = power(TOP_UNIT + 48);
   terms[COUNT] = total * power(-DIGITS);
   terms[COUNT + 1] = power(TOP_UNIT - 80);
-  CHECK(sum_of(terms, COUNT + 1) == total && sum_of(terms, COUNT + 2) == total + 2 * terms[COUNT]);
+  CHECK_EQ(sum_of(terms, COUNT + 1), total);
+  CHECK_EQ(sum_of(terms, COUNT + 2), total + 2 * terms[COUNT]);
 }
 
 TEST(only_the_total_can_overflow) {
   const Real big = SUN_BIG_REAL;
-  CHECK(SUM(big, big, big, -big, -big) == big && SUM(-big, -big, big) == -big);
-  CHECK(SUM(big, big) == (Real)INFINITY && SUM(-big, -power(HIGHEST - DIGITS)) == -(Real)INFINITY);
-  CHECK(SUM(big, power(HIGHEST - DIGITS - 1)) == big);
+  CHECK_EQ(SUM(big, big, big, -big, -big), big);
+  CHECK_EQ(SUM(-big, -big, big), -big);
+  CHECK_EQ(SUM(big, big), (Real)INFINITY);
+  CHECK_EQ(SUM(-big, -power(HIGHEST - DIGITS)), -(Real)INFINITY);
+  CHECK_EQ(SUM(big, power(HIGHEST - DIGITS - 1)), big);
 }
 
 TEST(subnormals_add_exactly) {
   const Real least = power(LOWEST);
-  CHECK(SUM(least) == least && SUM(3 * least, -least, 5 * least) == 7 * least);
-  CHECK(SUM(SUN_SMALL_REAL, -least) == SUN_SMALL_REAL - least);
-  CHECK(same_bits(SUM(least, -least), 0) && same_bits(SUM(-(Real)0), 0));
+  CHECK_EQ(SUM(least), least);
+  CHECK_EQ(SUM(3 * least, -least, 5 * least), 7 * least);
+  CHECK_EQ(SUM(SUN_SMALL_REAL, -least), SUN_SMALL_REAL - least);
+  CHECK_BITS(SUM(least, -least), 0);
+  CHECK_BITS(SUM(-(Real)0), 0);
 }
 
 TEST(nans_and_infinities_reach_the_total_from_any_place) {
@@ -121,13 +128,13 @@ TEST(nans_and_infinities_reach_the_total_from_any_place) {
   for (size_t at = 0; at < 2 * TILE; at += TILE - 333) {
     const Real kept = terms[at];
     terms[at] = -infinity;
-    CHECK(sum_of(terms, 2 * TILE) == -infinity);
+    CHECK_EQ(sum_of(terms, 2 * TILE), -infinity);
     terms[2 * TILE] = infinity;
-    CHECK(isnan(sum_of(terms, 2 * TILE + 1)));
+    CHECK_NAN(sum_of(terms, 2 * TILE + 1));
     terms[at] = (Real)NAN;
-    CHECK(isnan(sum_of(terms, 2 * TILE)));
+    CHECK_NAN(sum_of(terms, 2 * TILE));
     terms[at] = kept;
-    CHECK(sum_of(terms, 2 * TILE + 1) == infinity);
+    CHECK_EQ(sum_of(terms, 2 * TILE + 1), infinity);
   }
   free(terms);
 }
@@ -177,11 +184,13 @@ static void check_sum(Operation operation, size_t count, Pool* reference, Pool* 
   N_VAddConst(pool->vectors[0], 1, pool->vectors[0]);
   CHECK_OK(perform(&call, reference->vectors, expected));
   CHECK_OK(perform(&call, pool->vectors, results));
-  for (size_t j = 0; j < call.results; j++)
-    CHECK(isfinite(results[j]) && results[j] == expected[j]);
+  for (size_t j = 0; j < call.results; j++) {
+    CHECK(isfinite(results[j]));
+    CHECK_EQ(results[j], expected[j]);
+  }
 }
 
-TEST(no_order_policy_layout_backend_or_deferral_shows) {
+TEST(binned_sums_are_independent_of_order_policy_layout_backend_and_deferral) {
   for (size_t p = 0; p < POLICIES; p++) {
     Pool* reference = new_wild_pool(p % 3 == 0 ? 301 : TILE + TILE / 2 + 1);
     for (int deferred = 0; deferred < 2; deferred++) {
@@ -198,7 +207,7 @@ TEST(no_order_policy_layout_backend_or_deferral_shows) {
   }
 }
 
-TEST(nor_do_batches_of_results_or_long_vectors) {
+TEST(binned_sums_keep_their_bits_in_batches_and_on_long_vectors) {
   const Policy* small_blocks = &policies[8];
   Pool* reference = new_wild_pool(on_gpu() ? 17 * TILE + 3 : 70 * TILE + 3);
   Pool* pool = binned(new_pool(VECTORS, reference->length, OWNED, small_blocks));
@@ -209,7 +218,7 @@ TEST(nor_do_batches_of_results_or_long_vectors) {
   free_pool(reference);
 }
 
-TEST(every_operation_is_still_right) {
+TEST(every_operation_is_right_with_binned_sums) {
   for (Operation operation = DOT_PROD; operation < OPERATIONS; operation++) {
     for (Flavour flavour = 0; flavour < FLAVOURS; flavour++) {
       const Call call = plan_call(operation, flavour == ORDINARY ? 33 : 2, 1, AT_RANDOM);
@@ -222,40 +231,45 @@ TEST(every_operation_is_still_right) {
   }
 }
 
-TEST(a_binned_sum_is_one_launch_and_one_pass_and_ends_a_deferred_run) {
+TEST(a_binned_sum_is_one_launch_and_one_pass_and_joins_queued_work) {
   enum { N = 100 };
   Pool* pool = binned(new_pool(2, N, OWNED, &policies[0]));
   N_Vector* v = pool->vectors;
   defer_pool(pool, true);
   N_VConst(2, v[0]);
   N_VScale(3, v[0], v[1]);
-  CHECK(N_VDotProd(v[0], v[1]) == 12 * N && counter_of(v[0], GNOMON_COUNTER_LAUNCHES) == 1);
-  CHECK(N_VDotProd(v[0], v[1]) == 12 * N && counter_of(v[0], GNOMON_COUNTER_LAUNCHES) == 2);
-  CHECK(counter_of(v[0], GNOMON_COUNTER_BYTES_MOVED) == (size_t)4 * N * sizeof(Real));
+  CHECK_EQ(N_VDotProd(v[0], v[1]), 12 * N);
+  CHECK_EQ(counter_of(v[0], GNOMON_COUNTER_LAUNCHES), 1);
+  CHECK_EQ(N_VDotProd(v[0], v[1]), 12 * N);
+  CHECK_EQ(counter_of(v[0], GNOMON_COUNTER_LAUNCHES), 2);
+  CHECK_EQ(counter_of(v[0], GNOMON_COUNTER_BYTES_MOVED), (size_t)4 * N * sizeof(Real));
   free_pool(pool);
 }
 
 // ---- The switches
 
-TEST(clones_inherit_the_choice_and_a_call_follows_its_first_input) {
+TEST(clones_inherit_the_kind_of_sums_and_a_call_follows_its_first_input) {
   N_Vector x = new_ramp(3, 1, 0);
   N_Vector ordered = N_VClone(x);
-  CHECK(Gnomon_GetSums(x) == GNOMON_SUMS_ORDERED && Gnomon_SetSums(x, GNOMON_SUMS_BINNED) == 0);
+  CHECK_EQ(Gnomon_GetSums(x), GNOMON_SUMS_ORDERED);
+  CHECK_OK(Gnomon_SetSums(x, GNOMON_SUMS_BINNED));
   N_Vector clone = fill_ramp(N_VClone(x), 1, 0);
-  CHECK(Gnomon_GetSums(clone) == GNOMON_SUMS_BINNED);
+  CHECK_EQ(Gnomon_GetSums(clone), GNOMON_SUMS_BINNED);
   write_values(ordered, (Real[]){power(60), 1, -power(60)});
-  CHECK(N_VDotProd(clone, ordered) == 1 && N_VDotProd(ordered, clone) == 0);
+  CHECK_EQ(N_VDotProd(clone, ordered), 1);
+  CHECK_EQ(N_VDotProd(ordered, clone), 0);
 
-  CHECK(Gnomon_SetSums(x, (GnomonSums)2) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_EQ(Gnomon_SetSums(x, (GnomonSums)2), SUN_ERR_ARG_OUTOFRANGE);
   CHECK_REPORT("Gnomon_SetSums: unknown kind of sums 2");
-  CHECK(Gnomon_GetSums(x) == GNOMON_SUMS_BINNED);
+  CHECK_EQ(Gnomon_GetSums(x), GNOMON_SUMS_BINNED);
   DESTROY(x, ordered, clone);
 }
 
-TEST(the_environment_chooses_for_new_vectors) {
+TEST(the_environment_chooses_the_sums_of_new_vectors) {
   CHECK_OK(setenv("GNOMON_SUMS", "binned", 1));
   N_Vector x = N_VNewEmpty_Cuda(sunctx);
-  CHECK(Gnomon_GetSums(x) == GNOMON_SUMS_BINNED && N_VL1Norm(x) == 0);
+  CHECK_EQ(Gnomon_GetSums(x), GNOMON_SUMS_BINNED);
+  CHECK_EQ(N_VL1Norm(x), 0);
   CHECK_OK(setenv("GNOMON_SUMS", "exact", 1));
   CHECK(!N_VNewEmpty_Cuda(sunctx));
   CHECK_REPORT("GNOMON_SUMS must be ordered or binned");

@@ -19,7 +19,8 @@ TEST(a_kernel_in_the_call_pair_follows_deferred_work_and_other_streams) {
   CHECK_OK(Gnomon_SetStream(z, stream));
   N_VConst(2, x);
   CHECK_OK(add_one_in_own_kernel(x, z));
-  CHECK(N_VMin(z) == 3 && counter_of(x, GNOMON_COUNTER_OPERATIONS) == 3);
+  CHECK_EQ(N_VMin(z), 3);
+  CHECK_EQ(counter_of(x, GNOMON_COUNTER_OPERATIONS), 3);
   free_pool(pool);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -28,7 +29,8 @@ TEST(a_kernel_in_the_call_pair_is_not_launched_on_bad_or_empty_operands) {
   N_Vector x = new_ramp(N, 1, 0);
   N_Vector z = new_ramp(N - 1, 5, 0);
   N_Vector empty = N_VNewEmpty_Cuda(sunctx);
-  CHECK(add_one_in_own_kernel(x, z) == SUN_ERR_ARG_DIMSMISMATCH && holds_ramp(z, 5, 0));
+  CHECK_EQ(add_one_in_own_kernel(x, z), SUN_ERR_ARG_DIMSMISMATCH);
+  CHECK_RAMP(z, 5, 0);
   CHECK_REPORT("add_one: the output has a different length: 99, not 100");
   CHECK_OK(add_one_in_own_kernel(empty, empty));
   DESTROY(x, z, empty);
@@ -40,7 +42,9 @@ TEST(an_array_operation_may_use_an_opcode_that_the_chain_kernel_lacks) {
   N_Vector two = new_ramp(N, 2, 0);
   const GnOperands operands = {3, 1, .x = gn_list(rows), .y = gn_one(two), .z = gn_list(rows)};
   CHECK_OK(gn_map_call("products", &(GnMapOperation){GN_PRODUCT, .operands = operands}));
-  CHECK(holds_ramp(rows[0], 2, 2) && holds_ramp(rows[1], 4, 4) && holds_ramp(rows[2], 6, 6));
+  CHECK_RAMP(rows[0], 2, 2);
+  CHECK_RAMP(rows[1], 4, 4);
+  CHECK_RAMP(rows[2], 6, 6);
   DESTROY(rows[0], rows[1], rows[2], two);
 }
 
@@ -48,9 +52,9 @@ TEST(an_array_operation_may_use_an_opcode_that_the_chain_kernel_lacks) {
 TEST(a_failed_launch_in_the_call_pair_sets_the_sticky_error) {
   N_Vector z = new_ramp(N, 1, 0);
   emulator_state()->fail_at[EMULATED_LAUNCH] = emulator_state()->count[EMULATED_LAUNCH] + 1;
-  CHECK(add_one_in_own_kernel(z, z) == SUN_ERR_EXT_FAIL);
+  CHECK_EQ(add_one_in_own_kernel(z, z), SUN_ERR_EXT_FAIL);
   CHECK_REPORT("add_one: the kernel launch failed");
-  CHECK(Gnomon_GetFailure(z) == SUN_ERR_EXT_FAIL);
+  CHECK_EQ(Gnomon_GetFailure(z), SUN_ERR_EXT_FAIL);
   DESTROY(z);
 }
 #endif

@@ -20,7 +20,7 @@ static uint64_t launches(N_Vector v) { return counter_of(v, GNOMON_COUNTER_LAUNC
 
 // ---- Opting in
 
-TEST(it_is_off_until_asked_for_and_clones_inherit_it) {
+TEST(deferral_is_off_by_default_and_clones_inherit_it) {
   N_Vector x = N_VNew_Cuda(N, sunctx);
   N_Vector before = N_VClone(x);
   CHECK_OK(Gnomon_SetDeferred(x, SUNTRUE));
@@ -28,16 +28,16 @@ TEST(it_is_off_until_asked_for_and_clones_inherit_it) {
   CHECK(!Gnomon_IsDeferred(before) && Gnomon_IsDeferred(after));
   N_VConst(1, before);
   N_VConst(1, after);
-  CHECK(launches(x) == 1);
+  CHECK_EQ(launches(x), 1);
   DESTROY(x, before, after);
 }
 
-TEST(the_environment_opts_in_too) {
+TEST(the_environment_can_turn_deferral_on) {
   const char* values[] = {"", "0", "1"};
   for (size_t k = 0; k < COUNT_OF(values); k++) {
     CHECK_OK(setenv("GNOMON_DEFER", values[k], 1));
     N_Vector x = N_VNew_Cuda(N, sunctx);
-    CHECK(Gnomon_IsDeferred(x) == (k == 2));
+    CHECK_EQ(Gnomon_IsDeferred(x), (k == 2));
     DESTROY(x);
   }
   CHECK_OK(setenv("GNOMON_DEFER", "yes", 1));
@@ -83,7 +83,7 @@ static void end_by(Ending ending, N_Vector* other) {
   pthread_t thread;
   switch (ending) {
   case FLUSH: CHECK_OK(Gnomon_Flush(v)); break;
-  case REDUCTION: CHECK(N_VMin(v) == 1); break;
+  case REDUCTION: CHECK_EQ(N_VMin(v), 1); break;
   case GET_HOST_POINTER: CHECK(N_VGetArrayPointer(v)); break;
   case GET_DEVICE_POINTER: CHECK(N_VGetDeviceArrayPointer(v)); break;
   case SET_POINTER: N_VSetDeviceArrayPointer_Cuda(NULL, v); break;
@@ -105,7 +105,8 @@ static void end_by(Ending ending, N_Vector* other) {
   case ASK_FOR_FAILURE: CHECK_OK(Gnomon_GetFailure(v)); break;
   case ANOTHER_CONTEXT: N_VProd(unrelated, v, unrelated); break;
   case ANOTHER_THREAD:
-    CHECK(pthread_create(&thread, NULL, scale_in_place, v) == 0 && pthread_join(thread, NULL) == 0);
+    CHECK_OK(pthread_create(&thread, NULL, scale_in_place, v));
+    CHECK_OK(pthread_join(thread, NULL));
     break;
   case ENDINGS: FAIL("not an ending");
   }
@@ -120,7 +121,7 @@ static Real last_in(N_Vector v, const Real* array) {
   return value;
 }
 
-TEST(each_of_these_ends_a_run_and_nothing_runs_before) {
+TEST(every_call_that_needs_the_values_flushes_the_queue) {
   for (Ending ending = 0; ending < ENDINGS; ending++) {
     describe_case("ending %d", (int)ending);
     Pool* pool = new_deferred(3, N, &policies[0]);
@@ -128,14 +129,16 @@ TEST(each_of_these_ends_a_run_and_nothing_runs_before) {
     const Real* array = N_VGetDeviceArrayPointer(v[1]);
     N_VAddConst(v[0], 2, v[0]);
     N_VProd(v[0], v[0], v[1]);
-    CHECK(launches(v[0]) == 0 && last_in(v[1], array) == 1);
+    CHECK_EQ(launches(v[0]), 0);
+    CHECK_EQ(last_in(v[1], array), 1);
     end_by(ending, &v[2]);
-    CHECK(launches(v[0]) == 1 && last_in(v[1], array) == 9);
+    CHECK_EQ(launches(v[0]), 1);
+    CHECK_EQ(last_in(v[1], array), 9);
     free_pool(pool);
   }
 }
 
-TEST(an_operation_on_memory_that_the_caller_knows_ends_the_run_that_it_joins) {
+TEST(an_operation_on_a_shared_vector_joins_the_queue_and_flushes_it) {
   Real* user_array = new_array(N);
   N_Vector constructed = new_ramp(N, 0, 0);
   CHECK_OK(Gnomon_SetDeferred(constructed, SUNTRUE));
@@ -146,23 +149,25 @@ TEST(an_operation_on_memory_that_the_caller_knows_ends_the_run_that_it_joins) {
 
   N_VConst(2, clone);
   N_VScale(3, clone, constructed);
-  CHECK(launches(clone) == 1 && last_in(clone, array) == 6);
+  CHECK_EQ(launches(clone), 1);
+  CHECK_EQ(last_in(clone, array), 6);
   N_VConst(3, clone);
   N_VScale(3, clone, view);
-  CHECK(launches(clone) == 2 && last_in(clone, user_array) == 9);
+  CHECK_EQ(launches(clone), 2);
+  CHECK_EQ(last_in(clone, user_array), 9);
   N_VScale(2, view, clone);  // the caller may now overwrite their array
-  CHECK(launches(clone) == 3);
+  CHECK_EQ(launches(clone), 3);
 
   N_Vector managed = N_VNewManaged_Cuda(N, sunctx);
   CHECK_OK(Gnomon_SetDeferred(managed, SUNTRUE));
   N_Vector managed_clone = N_VClone(managed);
   N_VConst(1, managed_clone);
-  CHECK(launches(managed) == 1);
+  CHECK_EQ(launches(managed), 1);
   DESTROY(constructed, clone, view, managed, managed_clone);
   free_array(user_array);
 }
 
-TEST(arrays_that_overlap_in_part_do_not_share_a_run) {
+TEST(arrays_that_overlap_in_part_are_not_fused) {
   Pool* pool = new_deferred(2, N, &policies[0]);
   N_Vector* v = pool->vectors;
   N_Vector shifted = N_VCloneEmpty(v[0]);
@@ -171,21 +176,24 @@ TEST(arrays_that_overlap_in_part_do_not_share_a_run) {
   N_VScale(2, v[0], v[0]);
   N_VScale(1, shifted, v[1]);
   N_VScale(2, v[0], v[0]);
-  CHECK(N_VMin(shifted) == 4 && N_VMin(v[1]) == 2 && N_VMaxNorm(v[1]) == 2 * (N - 2));
+  CHECK_EQ(N_VMin(shifted), 4);
+  CHECK_EQ(N_VMin(v[1]), 2);
+  CHECK_EQ(N_VMaxNorm(v[1]), 2 * (N - 2));
   DESTROY(shifted);
   free_pool(pool);
 }
 
-TEST(a_full_queue_runs_and_goes_on) {
+TEST(a_full_queue_is_flushed_and_takes_more_steps) {
   enum { MANY = 150 };
   Pool* pool = new_deferred(MANY, N, &policies[0]);
   N_Vector* v = pool->vectors;
   for (int k = 0; k < 400; k++) N_VAddConst(v[0], 1, v[0]);
-  CHECK(N_VMin(v[0]) == 401 && launches(v[0]) == 3);
+  CHECK_EQ(N_VMin(v[0]), 401);
+  CHECK_EQ(launches(v[0]), 3);
   // A running sum, over more vectors than there are slots.
   N_VAbs(v[1], v[1]);
   CHECK_OK(N_VLinearSumVectorArray(MANY - 1, 1, v + 1, 1, v, v + 1));
-  CHECK(N_VMin(v[MANY - 1]) == 400 + MANY);
+  CHECK_EQ(N_VMin(v[MANY - 1]), 400 + MANY);
   free_pool(pool);
 }
 
@@ -210,19 +218,19 @@ static void compare_with_eager(const Policy* policy, size_t length, Operation la
   }
   check_same_bits(&calls[2], deferred, eager);
   check_same_values(deferred, eager);
-  if (count <= 4) CHECK(launches(deferred->vectors[0]) == 1);
+  if (count <= 4) CHECK_EQ(launches(deferred->vectors[0]), 1);
   free_pool(deferred);
   free_pool(eager);
 }
 
-TEST(every_operation_ends_a_run_in_one_launch_with_the_eager_bits) {
+TEST(every_operation_fuses_into_one_launch_with_the_eager_bits) {
   for (Operation last = 0; last < OPERATIONS; last++) {
     compare_with_eager(&policies[0], 2 * TILE + 3, last, 3, APART);
     compare_with_eager(&policies[0], 33, last, 2, ALL_THE_SAME);
   }
 }
 
-TEST(so_it_does_under_every_ordered_policy_however_many_vectors_take_turns) {
+TEST(fusion_keeps_the_bits_under_every_ordered_policy_and_any_number_of_vectors) {
   const size_t counts[] = {1, 4, 12, 13};
   for (size_t p = 0; p < POLICIES; p++) {
     if (policies[p].grid_algorithm == GNOMON_GRID_ATOMIC) continue;
@@ -232,7 +240,7 @@ TEST(so_it_does_under_every_ordered_policy_however_many_vectors_take_turns) {
   }
 }
 
-TEST(and_with_more_tiles_than_virtual_blocks) {
+TEST(fusion_keeps_the_bits_with_more_tiles_than_virtual_blocks) {
   compare_with_eager(&policies[on_gpu() ? 2 : 0], (on_gpu() ? 1100 / 8 : 1100) * TILE + 1, DOT_PROD,
                      1, AT_RANDOM);
 }

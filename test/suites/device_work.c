@@ -25,27 +25,27 @@ TEST(once_warm_every_operation_is_one_launch_and_nothing_else) {
       (void)N_VL1Norm(pool->vectors[0]);
       for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++)
         if (kind != EMULATED_KERNEL_RUN)
-          CHECK(cost(&call, pool, kind) == (kind == EMULATED_LAUNCH));
+          CHECK_EQ(cost(&call, pool, kind), (kind == EMULATED_LAUNCH));
       free_pool(pool);
     }
   }
 }
 
-TEST(length_zero_launches_nothing) {
+TEST(operations_of_length_zero_launch_nothing) {
   Pool* pool = new_pool(5, 0, OWNED, &policies[0]);
   for (Operation operation = 0; operation < OPERATIONS; operation++) {
     const Call call = plan_call(operation, 2, 2, AT_RANDOM);
-    CHECK(cost(&call, pool, EMULATED_LAUNCH) == 0);
+    CHECK_EQ(cost(&call, pool, EMULATED_LAUNCH), 0);
   }
-  CHECK(emulator_state()->count[EMULATED_ALLOCATION] == 0);
+  CHECK_EQ(emulator_state()->count[EMULATED_ALLOCATION], 0);
   free_pool(pool);
 }
 
 TEST(clones_share_one_workspace) {
   Pool* pool = new_pool(30, 3 * TILE, OWNED, &policies[0]);
   const size_t before = emulator_state()->count[EMULATED_ALLOCATION];
-  for (size_t k = 0; k < pool->count; k++) CHECK(N_VMin(fill_ramp(pool->vectors[k], 1, 1)) == 1);
-  CHECK(emulator_state()->count[EMULATED_ALLOCATION] - before == 2);  // device and pinned
+  for (size_t k = 0; k < pool->count; k++) CHECK_EQ(N_VMin(fill_ramp(pool->vectors[k], 1, 1)), 1);
+  CHECK_EQ(emulator_state()->count[EMULATED_ALLOCATION] - before, 2);  // device and pinned
   free_pool(pool);
 }
 
@@ -58,13 +58,19 @@ TEST(a_launch_follows_the_policy_of_the_first_input) {
              &(Policy){.stream_block = 100, .stream_grid = 3, .reduce_block = 64, .reduce_grid = 5},
              stream);
   N_VScale(2, x, other);
-  CHECK(state->threads == 100 && state->blocks == 3 && state->stream == stream);
+  CHECK_EQ(state->threads, 100);
+  CHECK_EQ(state->blocks, 3);
+  CHECK_SAME(state->stream, stream);
   (void)N_VDotProd(x, other);
-  CHECK(state->threads == 64 && state->blocks == 5 && state->stream == stream);
+  CHECK_EQ(state->threads, 64);
+  CHECK_EQ(state->blocks, 5);
+  CHECK_SAME(state->stream, stream);
   (void)N_VDotProd(other, x);
-  CHECK(state->threads == 256 && state->blocks == 9 && state->stream == NULL);
+  CHECK_EQ(state->threads, 256);
+  CHECK_EQ(state->blocks, 9);
+  CHECK(state->stream == NULL);
   N_VConst(1, x);
-  CHECK(state->stream == stream);
+  CHECK_SAME(state->stream, stream);
   DESTROY(x, other);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -77,7 +83,8 @@ TEST(a_policy_selects_the_block_algorithm) {
   for (GnomonBlockAlgorithm algorithm = 0; algorithm < COUNT_OF(cells); algorithm++) {
     set_policy(x, &(Policy){.stream_block = 1, .reduce_block = 256, .block_algorithm = algorithm},
                NULL);
-    CHECK(N_VL1Norm(x) == 10 && emulator_state()->shared_bytes == cells[algorithm] * sizeof(Real));
+    CHECK_EQ(N_VL1Norm(x), 10);
+    CHECK_EQ(emulator_state()->shared_bytes, cells[algorithm] * sizeof(Real));
   }
   DESTROY(x);
 }
@@ -91,7 +98,7 @@ TEST(only_an_atomic_policy_lets_the_order_of_blocks_show) {
     bool varies = false;
     for (int run = 0; run < 20; run++)
       varies |= N_VDotProd(pool->vectors[0], pool->vectors[1]) != first;
-    CHECK(varies == (algorithm == GNOMON_GRID_ATOMIC));
+    CHECK_EQ(varies, (algorithm == GNOMON_GRID_ATOMIC));
     free_pool(pool);
   }
 }
@@ -126,8 +133,8 @@ TEST(a_non_blocking_stream_never_waits_for_stream_zero) {
   N_VConst(2, x);
   N_VCopyFromDevice_Cuda(x);
   CHECK_OK(N_VBufUnpack(y, N_VGetArrayPointer(x)));
-  CHECK(N_VDotProd(x, y) == 20000);
-  CHECK(N_VGetArrayPointer(bystander)[0] == 0);
+  CHECK_EQ(N_VDotProd(x, y), 20000);
+  CHECK_EQ(N_VGetArrayPointer(bystander)[0], 0);
   DESTROY(x, y, bystander);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -140,8 +147,8 @@ TEST(a_queue_of_one_operation_uses_the_plain_kernel_and_the_counters_are_true) {
   for (size_t operations = 1; operations <= 2; operations++) {
     for (size_t k = 0; k < operations; k++) N_VConst(1, v[k]);
     CHECK_OK(Gnomon_Flush(v[0]));
-    CHECK((state->shared_bytes == 0) == (operations == 1));  // only a program has slots
-    CHECK(counter_of(v[0], GNOMON_COUNTER_LAUNCHES) == state->count[EMULATED_LAUNCH]);
+    CHECK_EQ((state->shared_bytes == 0), (operations == 1));  // only a program has slots
+    CHECK_EQ(counter_of(v[0], GNOMON_COUNTER_LAUNCHES), state->count[EMULATED_LAUNCH]);
   }
   free_pool(pool);
 }
@@ -155,10 +162,12 @@ TEST(beginning_a_reduction_neither_waits_nor_lets_its_end_wait_for_later_work) {
   Real norm = 0;
   CHECK_OK(Gnomon_BeginReduction(GNOMON_L1_NORM, x, NULL, NULL, &request));
   N_VConst(0, x);
-  CHECK(Gnomon_TestRequest(&request, &done, &norm) == SUN_SUCCESS && !done);
-  CHECK(state->count[EMULATED_KERNEL_RUN] == runs);
-  CHECK(Gnomon_WaitRequest(&request, &norm) == SUN_SUCCESS && norm == 10);
-  CHECK(state->count[EMULATED_KERNEL_RUN] == runs + 1);
+  CHECK_OK(Gnomon_TestRequest(&request, &done, &norm));
+  CHECK(!done);
+  CHECK_EQ(state->count[EMULATED_KERNEL_RUN], runs);
+  CHECK_OK(Gnomon_WaitRequest(&request, &norm));
+  CHECK_EQ(norm, 10);
+  CHECK_EQ(state->count[EMULATED_KERNEL_RUN], runs + 1);
   DESTROY(x);
 }
 
@@ -169,7 +178,8 @@ TEST(every_operation_has_an_nvtx_range_of_its_own_name) {
     char name[64];
     (void)snprintf(name, sizeof name, "N_V%s_Cuda", name_of(operation));
     (void)cost(&call, pool, EMULATED_LAUNCH);
-    CHECK(strcmp(emulator_ranges()->latest, name) == 0 && emulator_ranges()->open == 0);
+    CHECK_TEXT(emulator_ranges()->latest, name);
+    CHECK_EQ(emulator_ranges()->open, 0);
   }
   free_pool(pool);
 }

@@ -29,12 +29,14 @@ TEST(every_operation_runs_on_the_vectors_device_and_restores_the_callers) {
     const Call call = plan_call(operation, 2, 2, AT_RANDOM);
     Real results[MAX_OPERANDS];
     CHECK_OK(perform(&call, pool->vectors, results));
-    CHECK(state->device == 1 && state->allocation_device == 1 && current_device() == 0);
+    CHECK_EQ(state->device, 1);
+    CHECK_EQ(state->allocation_device, 1);
+    CHECK_EQ(current_device(), 0);
   }
   free_pool(pool);
 }
 
-TEST(so_do_clones_copies_moves_and_destruction) {
+TEST(clones_copies_moves_and_destruction_use_the_vectors_device) {
   DESTROY(new_on_device(1));
   cudaStream_t streams[] = {new_stream(), new_stream()};
   SUNMemoryHelper helper = Gnomon_NewPoolHelper(0, sunctx);
@@ -43,24 +45,27 @@ TEST(so_do_clones_copies_moves_and_destruction) {
 
   CHECK_OK(Gnomon_SetStream(x, streams[0]));
   N_Vector y = N_VClone(x);
-  CHECK(emulator_state()->allocation_device == 1);
+  CHECK_EQ(emulator_state()->allocation_device, 1);
   N_VConst(3, y);
   CHECK_OK(Gnomon_SetStream(y, streams[1]));
   N_VCopyFromDevice_Cuda(y);
-  CHECK(N_VGetArrayPointer(y)[8] == 3 && N_VMin(y) == 3 && Gnomon_GetFailure(y) == SUN_SUCCESS);
+  CHECK_EQ(N_VGetArrayPointer(y)[8], 3);
+  CHECK_EQ(N_VMin(y), 3);
+  CHECK_OK(Gnomon_GetFailure(y));
   DESTROY(x, y);
-  CHECK(current_device() == 0);
+  CHECK_EQ(current_device(), 0);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
 
-TEST(so_does_a_flush) {
+TEST(a_flush_uses_the_vectors_device) {
   DESTROY(new_on_device(1));
   Pool* pool = new_pool(1, 9, OWNED, &policies[0]);
   defer_pool(pool, true);
   CHECK_OK(cudaSetDevice(0));
   N_VConst(1, pool->vectors[0]);
   CHECK_OK(Gnomon_Flush(pool->vectors[0]));
-  CHECK(emulator_state()->device == 1 && current_device() == 0);
+  CHECK_EQ(emulator_state()->device, 1);
+  CHECK_EQ(current_device(), 0);
   free_pool(pool);
 }
 
@@ -69,10 +74,12 @@ TEST(devices_do_not_mix_and_a_failure_restores_the_callers_too) {
   N_Vector first = new_on_device(0);
   N_VScale(2, second, first);
   CHECK_REPORT("N_VScale_Cuda: the output is on a different device");
-  CHECK(current_device() == 0 && holds_ramp(first, 1, 0));
+  CHECK_EQ(current_device(), 0);
+  CHECK_RAMP(first, 1, 0);
 
   emulator_state()->fail_at[EMULATED_LAUNCH] = emulator_state()->count[EMULATED_LAUNCH] + 1;
-  CHECK(isnan(N_VMin(second)) && current_device() == 0);
+  CHECK_NAN(N_VMin(second));
+  CHECK_EQ(current_device(), 0);
   CHECK_REPORT("launch failed");
   DESTROY(first, second);
 }

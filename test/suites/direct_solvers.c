@@ -19,11 +19,14 @@ static void check_solves_with(SUNMatrix matrix,
   void* cvode = CVodeCreate(CV_BDF, sunctx);
   long jacobians = 0;
   long failures = 0;
-  CHECK(direct && CVodeInit(cvode, decay, 0, y) == 0);
+  CHECK(direct);
+  CHECK_OK(CVodeInit(cvode, decay, 0, y));
   CHECK_OK(run_cvode(cvode, y, minus_k, direct, matrix, 1));
-  CHECK(CVodeGetNumJacEvals(cvode, &jacobians) == 0 && jacobians > 0);
+  CHECK_OK(CVodeGetNumJacEvals(cvode, &jacobians));
+  CHECK_GT(jacobians, 0);
   // The problem is linear, so with the right Jacobian Newton's method never fails.
-  CHECK(CVodeGetNumNonlinSolvConvFails(cvode, &failures) == 0 && failures == 0);
+  CHECK_OK(CVodeGetNumNonlinSolvConvFails(cvode, &failures));
+  CHECK_EQ(failures, 0);
   CHECK(is_decayed(N_VGetArrayPointer(y), N, 1));
   CVodeFree(&cvode);
   CHECK_OK(SUNLinSolFree(direct));

@@ -24,40 +24,55 @@ static void for_each_place_and_algorithm(void (*check)(N_Vector x, N_Vector ones
 }
 
 static void check_outlier(N_Vector x, N_Vector ones, N_Vector z, size_t place) {
-  CHECK(N_VConstrMask(ones, x, z) && holds_ramp(z, 0, 0));
+  CHECK(N_VConstrMask(ones, x, z));
+  CHECK_RAMP(z, 0, 0);
   set_element(x, place, -3);
-  CHECK(N_VMin(x) == -3 && N_VMaxNorm(x) == 3 && N_VMinQuotient(x, ones) == -3);
-  CHECK(!N_VConstrMask(ones, x, z) && N_VL1Norm(z) == 1 && N_VDotProd(x, z) == -3);
+  CHECK_EQ(N_VMin(x), -3);
+  CHECK_EQ(N_VMaxNorm(x), 3);
+  CHECK_EQ(N_VMinQuotient(x, ones), -3);
+  CHECK(!N_VConstrMask(ones, x, z));
+  CHECK_EQ(N_VL1Norm(z), 1);
+  CHECK_EQ(N_VDotProd(x, z), -3);
 }
 
 TEST(one_outlier_is_found_anywhere) { for_each_place_and_algorithm(check_outlier); }
 
 static void check_zero(N_Vector x, N_Vector ones, N_Vector z, size_t place) {
   set_element(x, place, 0);
-  CHECK(!N_VInvTest(x, z) && N_VMaxNorm(z) == 5 && N_VL1Norm(z) == LENGTH + 4);
-  CHECK(N_VInvTest(ones, z) && holds_ramp(z, 1, 0));
+  CHECK(!N_VInvTest(x, z));
+  CHECK_EQ(N_VMaxNorm(z), 5);
+  CHECK_EQ(N_VL1Norm(z), LENGTH + 4);
+  CHECK(N_VInvTest(ones, z));
+  CHECK_RAMP(z, 1, 0);
 }
 
 TEST(inv_test_leaves_z_alone_at_a_zero) { for_each_place_and_algorithm(check_zero); }
 
 static void check_nan(N_Vector x, N_Vector ones, N_Vector mask, size_t place) {
   set_element(x, place, (Real)NAN);
-  CHECK(isnan(N_VMaxNorm(x)) && isnan(N_VMin(x)) && isnan(N_VMinQuotient(x, ones)));
-  CHECK(isnan(N_VL1Norm(x)) && isnan(N_VWrmsNormMask(x, ones, mask)));
+  CHECK_NAN(N_VMaxNorm(x));
+  CHECK_NAN(N_VMin(x));
+  CHECK_NAN(N_VMinQuotient(x, ones));
+  CHECK_NAN(N_VL1Norm(x));
+  CHECK_NAN(N_VWrmsNormMask(x, ones, mask));
   set_element(mask, place, 0);
-  CHECK(N_VWSqrSumMaskLocal(x, ones, mask) == LENGTH - 1);
-  CHECK(N_VMinQuotient(x, mask) == (Real)1 / 5);
+  CHECK_EQ(N_VWSqrSumMaskLocal(x, ones, mask), LENGTH - 1);
+  CHECK_EQ(N_VMinQuotient(x, mask), (Real)1 / 5);
 }
 
 TEST(a_nan_reaches_the_result_unless_masked) { for_each_place_and_algorithm(check_nan); }
 
-TEST(each_constraint_treats_zero_as_it_should) {
+TEST(only_strict_constraints_reject_zero) {
   N_Vector c = new_ramp(5, -2, 1);
   N_Vector x = new_ramp(5, 0, 0);
   N_Vector m = N_VClone(c);
   CHECK(!N_VConstrMask(c, x, m));
   Real* mask = read_values(m);
-  CHECK(mask[0] == 1 && mask[1] == 0 && mask[2] == 0 && mask[3] == 0 && mask[4] == 1);
+  CHECK_EQ(mask[0], 1);
+  CHECK_EQ(mask[1], 0);
+  CHECK_EQ(mask[2], 0);
+  CHECK_EQ(mask[3], 0);
+  CHECK_EQ(mask[4], 1);
   free(mask);
   DESTROY(c, x, m);
 }
@@ -72,23 +87,24 @@ TEST(a_constraint_goes_by_signs_alone) {
 TEST(compare_includes_equality) {
   N_Vector x = new_ramp(3, -2, 0);
   N_VCompare(2, x, x);
-  CHECK(holds_ramp(x, 1, 0));
+  CHECK_RAMP(x, 1, 0);
   DESTROY(x);
 }
 
 TEST(extremes_are_not_confused_with_the_identity) {
   N_Vector zeros = new_ramp(LENGTH, 0, 0);
   N_Vector infinities = new_ramp(LENGTH, (Real)INFINITY, 0);
-  CHECK(same_bits(N_VMaxNorm(zeros), 0) && N_VMin(zeros) == 0);
-  CHECK(N_VMin(infinities) == (Real)INFINITY);
-  CHECK(N_VMinQuotient(infinities, zeros) == SUN_BIG_REAL);
+  CHECK_BITS(N_VMaxNorm(zeros), 0);
+  CHECK_EQ(N_VMin(zeros), 0);
+  CHECK_EQ(N_VMin(infinities), (Real)INFINITY);
+  CHECK_EQ(N_VMinQuotient(infinities, zeros), SUN_BIG_REAL);
   DESTROY(zeros, infinities);
 }
 
 TEST(a_weighted_norm_does_not_overflow_needlessly) {
   N_Vector x = new_ramp(100, SUN_BIG_REAL, 0);
   N_Vector w = new_ramp(100, SUN_SMALL_REAL, 0);
-  CHECK(fabs((double)N_VWrmsNorm(x, w) - 4) < 1e-5);
+  CHECK_LT(fabs((double)N_VWrmsNorm(x, w) - 4), 1e-5);
   DESTROY(x, w);
 }
 
@@ -101,6 +117,6 @@ TEST(arrays_that_overlap_in_part_run_as_a_loop) {
   set_element(whole, LENGTH, 2 * LENGTH);
   Real c[] = {2, 3};
   CHECK_OK(N_VScaleVectorArray(2, c, from, to));
-  CHECK(holds_ramp(to[1], 6, 6));
+  CHECK_RAMP(to[1], 6, 6);
   DESTROY(whole, from[0], from[1], to[0], to[1]);
 }

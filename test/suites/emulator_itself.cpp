@@ -32,7 +32,7 @@ Values run(void (*kernel)(Real*, Argument), unsigned blocks, Argument argument) 
   out.fill(-1);
   const cudaLaunchConfig_t config = {dim3(blocks), dim3(kThreads), sizeof out, nullptr};
   CHECK_OK(cudaLaunchKernelEx(&config, kernel, out.data(), argument));
-  CHECK(out[0] == -1);  // nothing runs until something waits
+  CHECK_EQ(out[0], -1);  // nothing runs until something waits
   CHECK_OK(cudaStreamSynchronize(nullptr));
   return out;
 }
@@ -45,14 +45,17 @@ bool is_reversed(const Values& values) {
 
 }  // namespace
 
-TEST(a_missing_barrier_shows) {
+TEST(a_missing_barrier_gives_a_wrong_answer) {
   CHECK(is_reversed(run(reverse, 1, true)));
   CHECK(!is_reversed(run(reverse, 1, false)));
 }
 
 TEST(a_shuffle_stays_inside_its_warp) {
   const Values out = run(shift, 1, 2U);
-  CHECK(out[0] == 2 && out[29] == 31 && out[30] == 30 && out[32] == 34);
+  CHECK_EQ(out[0], 2);
+  CHECK_EQ(out[29], 31);
+  CHECK_EQ(out[30], 30);
+  CHECK_EQ(out[32], 34);
 }
 
 TEST(the_seed_decides_the_order_of_blocks) {
@@ -63,5 +66,6 @@ TEST(the_seed_decides_the_order_of_blocks) {
     return run(note_order, kThreads, &next);
   };
   const Values first = order(1);
-  CHECK(order(1) == first && order(2) != first);
+  CHECK(order(1) == first);
+  CHECK(order(2) != first);
 }

@@ -27,7 +27,7 @@ static void check_all(Operation first, size_t length, size_t count, size_t polic
   free_pool(host);
 }
 
-TEST(operations_under_each_algorithm) {
+TEST(every_operation_runs_under_each_algorithm) {
   const size_t one_of_each[] = {0, 6, 7, 9};
   for (int deferred = 0; deferred < 2; deferred++) {
     for (size_t p = 0; p < COUNT_OF(one_of_each); p++)
@@ -37,12 +37,12 @@ TEST(operations_under_each_algorithm) {
   }
 }
 
-TEST(batches_of_results) {
+TEST(the_kernels_for_batches_of_results_run) {
   for (GnomonSums sums = 0; sums <= GNOMON_SUMS_BINNED; sums++)
     check_all(DOT_PROD_MULTI, 16 * TILE + 1, 2, 8, sums, false);
 }
 
-TEST(scatter_add) {
+TEST(the_scatter_add_kernels_run) {
   enum { COUNT = 16384 };
   N_Vector zeros = new_ramp(sizeof(sunindextype) > sizeof(Real) ? 2 * COUNT : COUNT, 0, 0);
   N_Vector ones = new_ramp(COUNT, 1, 0);
@@ -51,6 +51,6 @@ TEST(scatter_add) {
   for (GnomonScatter strategy = GNOMON_SCATTER_ATOMIC; strategy <= GNOMON_SCATTER_COPIES;
        strategy++)
     CHECK_OK(Gnomon_ScatterAdd(COUNT, index, N_VGetDeviceArrayPointer(ones), z, strategy));
-  CHECK(holds_ramp(z, 2 * COUNT, 0));
+  CHECK_RAMP(z, 2 * COUNT, 0);
   DESTROY(zeros, ones, z);
 }

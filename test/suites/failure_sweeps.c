@@ -109,7 +109,11 @@ static bool clone_and_use(Setting setting) {
       N_VConstVectorArray(CLONES, 1, v + 1) == 0 &&
       N_VScaleAddMulti(CLONES, c, v[0], v + 1, v + 1) == 0 &&
       N_VDotProdMulti(CLONES, v[0], v + 1, dots) == 0 && N_VBufPack(v[CLONES], ones) == 0;
-  if (believed) CHECK(dots[0] == 3 * N && dots[2] == 5 * N && ones[N - 1] == 5);
+  if (believed) {
+    CHECK_EQ(dots[0], 3 * N);
+    CHECK_EQ(dots[2], 5 * N);
+    CHECK_EQ(ones[N - 1], 5);
+  }
   DESTROY(v[0], v[1], v[2], v[3], empty);
   return believed;
 }
@@ -129,7 +133,7 @@ static size_t sweep(bool (*run)(Setting), Setting setting, EmulatedKind kind) {
     fired = emulator_state()->count[kind] >= failing;
     const bool reported = take_reports();
     CHECK(fired ? believed || reported : believed && !reported);
-    CHECK(emulator_state()->live_allocations == 0);
+    CHECK_EQ(emulator_state()->live_allocations, 0);
   }
   emulator_reset();
   CHECK_OK(cudaStreamDestroy(other_stream));
@@ -138,33 +142,33 @@ static size_t sweep(bool (*run)(Setting), Setting setting, EmulatedKind kind) {
 
 TEST(any_allocation_of_a_solve_may_fail) {
   for (Setting setting = PLAIN; setting < SETTINGS; setting++) {
-    CHECK(sweep(solve, setting, EMULATED_HOST_ALLOCATION) > 10);
-    CHECK((sweep(solve, setting, EMULATED_ALLOCATION) > 3) == (setting != ON_HOST));
+    CHECK_GT(sweep(solve, setting, EMULATED_HOST_ALLOCATION), 10);
+    CHECK_EQ((sweep(solve, setting, EMULATED_ALLOCATION) > 3), (setting != ON_HOST));
   }
 }
 
 TEST(any_copy_wait_or_event_of_a_solve_may_fail) {
-  CHECK(sweep(solve, PLAIN, EMULATED_COPY) >= 3);
-  CHECK(sweep(solve, MANAGED_MEMORY, EMULATED_SYNCHRONIZE) > 20);
-  CHECK(sweep(solve, TWO_STREAMS, EMULATED_EVENT) > 20);
+  CHECK_GE(sweep(solve, PLAIN, EMULATED_COPY), 3);
+  CHECK_GT(sweep(solve, MANAGED_MEMORY, EMULATED_SYNCHRONIZE), 20);
+  CHECK_GT(sweep(solve, TWO_STREAMS, EMULATED_EVENT), 20);
 }
 
 TEST(any_launch_of_a_solve_may_fail) {
-  CHECK(sweep(solve, PLAIN, EMULATED_LAUNCH) > 100);
-  CHECK(sweep(solve, DEFERRED, EMULATED_LAUNCH) > 20);
+  CHECK_GT(sweep(solve, PLAIN, EMULATED_LAUNCH), 100);
+  CHECK_GT(sweep(solve, DEFERRED, EMULATED_LAUNCH), 20);
 }
 
 // Many of these faults come while the host is polling.
 TEST(any_kernel_of_a_solve_may_fault) {
-  CHECK(sweep(solve, PLAIN, EMULATED_KERNEL_RUN) > 100);
-  CHECK(sweep(solve, DEFERRED, EMULATED_KERNEL_RUN) > 20);
+  CHECK_GT(sweep(solve, PLAIN, EMULATED_KERNEL_RUN), 100);
+  CHECK_GT(sweep(solve, DEFERRED, EMULATED_KERNEL_RUN), 20);
 }
 
-TEST(anything_in_a_direct_sequence_may_fail) {
+TEST(any_cuda_call_or_allocation_under_direct_calls_may_fail) {
   for (Setting setting = PLAIN; setting < SETTINGS; setting++) {
     size_t failures = 0;
     for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++)
       failures += sweep(clone_and_use, setting, kind);
-    CHECK(failures > 30);
+    CHECK_GT(failures, 30);
   }
 }

@@ -9,7 +9,7 @@ static void fail_next(EmulatedKind kind) {
   emulator_state()->fail_at[kind] = emulator_state()->count[kind] + 1;
 }
 
-TEST(a_failed_launch_of_any_operation_marks_the_family_until_cleared) {
+TEST(a_failed_launch_of_any_operation_sets_the_sticky_error_until_cleared) {
   Pool* pool = new_pool(6, 100, OWNED, &policies[0]);
   N_Vector bystander = pool->vectors[5];
   for (Operation operation = 0; operation < OPERATIONS; operation++) {
@@ -18,21 +18,21 @@ TEST(a_failed_launch_of_any_operation_marks_the_family_until_cleared) {
     Real results[MAX_OPERANDS] = {0};
     fill_ramp(bystander, 1, 0);
     fail_next(EMULATED_LAUNCH);
-    CHECK((perform(&call, pool->vectors, results) != SUN_SUCCESS) == (operation >= FIRST_FUSED));
+    CHECK_EQ((perform(&call, pool->vectors, results) != SUN_SUCCESS), (operation >= FIRST_FUSED));
     CHECK_REPORT("the kernel launch failed (cudaErrorLaunchOutOfResources");
     for (size_t j = 0; j < call.results; j++)
       CHECK(call.operands[Z] > 0 ? results[j] == 0 : isnan(results[j]));
 
-    CHECK(Gnomon_GetFailure(bystander) == SUN_ERR_EXT_FAIL);
-    CHECK(isnan(N_VL1Norm(bystander)));
+    CHECK_EQ(Gnomon_GetFailure(bystander), SUN_ERR_EXT_FAIL);
+    CHECK_NAN(N_VL1Norm(bystander));
     CHECK_REPORT("N_VL1Norm_Cuda: the values cannot be trusted");
     CHECK_OK(Gnomon_ClearFailure(bystander));
-    CHECK(N_VL1Norm(bystander) == 100);
+    CHECK_EQ(N_VL1Norm(bystander), 100);
   }
   free_pool(pool);
 }
 
-TEST(copies_and_packs_of_a_marked_vector_report_again) {
+TEST(copies_and_packs_report_the_sticky_error_again) {
   N_Vector x = new_ramp(1, 5, 0);
   fail_next(EMULATED_COPY);
   N_VCopyToDevice_Cuda(x);
@@ -40,40 +40,44 @@ TEST(copies_and_packs_of_a_marked_vector_report_again) {
   N_VCopyFromDevice_Cuda(x);
   CHECK_REPORT("cannot be trusted");
   Real packed = 0;
-  CHECK(N_VBufPack(x, &packed) != SUN_SUCCESS && packed == 5);
+  CHECK_NE(N_VBufPack(x, &packed), SUN_SUCCESS);
+  CHECK_EQ(packed, 5);
   CHECK_REPORT("cannot be trusted");
   DESTROY(x);
 }
 
-TEST(the_mark_follows_the_data_into_other_families) {
+TEST(the_sticky_error_follows_the_data_into_other_contexts) {
   N_Vector failed = new_ramp(9, 1, 0);
   N_Vector input = new_ramp(9, 1, 0);
   N_Vector output = new_ramp(9, 1, 0);
   fail_next(EMULATED_LAUNCH);
   N_VConst(2, failed);
   N_VProd(input, failed, output);
-  CHECK(isnan(N_VDotProd(input, failed)));
-  CHECK(Gnomon_GetFailure(output) != SUN_SUCCESS && Gnomon_GetFailure(input) == SUN_SUCCESS);
+  CHECK_NAN(N_VDotProd(input, failed));
+  CHECK_NE(Gnomon_GetFailure(output), SUN_SUCCESS);
+  CHECK_OK(Gnomon_GetFailure(input));
   CHECK_REPORT("N_VConst_Cuda");
   DESTROY(failed, input, output);
 }
 
 TEST(a_fault_ends_the_wait_and_cannot_be_cleared) {
   N_Vector x = new_ramp(3 * TILE, 1, 0);
-  CHECK(N_VMin(x) == 1);
+  CHECK_EQ(N_VMin(x), 1);
   fail_next(EMULATED_KERNEL_RUN);
-  CHECK(isnan(N_VMin(x)));
+  CHECK_NAN(N_VMin(x));
   CHECK_REPORT("N_VMin_Cuda: the device failed while the result was awaited (cudaErrorIllegalAddr");
-  CHECK(Gnomon_ClearFailure(x) != SUN_SUCCESS && Gnomon_GetFailure(x) != SUN_SUCCESS);
+  CHECK_NE(Gnomon_ClearFailure(x), SUN_SUCCESS);
+  CHECK_NE(Gnomon_GetFailure(x), SUN_SUCCESS);
   DESTROY(x);
   CHECK_REPORT("cudaErrorIllegalAddress");
 }
 
-TEST(a_fault_after_the_last_reduction_is_found_by_asking) {
+TEST(get_failure_finds_a_fault_after_the_last_reduction) {
   N_Vector x = new_ramp(9, 1, 0);
   fail_next(EMULATED_KERNEL_RUN);
   N_VScale(2, x, x);
-  CHECK(!take_reports() && Gnomon_GetFailure(x) == SUN_ERR_EXT_FAIL);
+  CHECK(!take_reports());
+  CHECK_EQ(Gnomon_GetFailure(x), SUN_ERR_EXT_FAIL);
   DESTROY(x);
   CHECK_REPORT("Gnomon_GetFailure");
 }
@@ -86,7 +90,8 @@ TEST(a_failed_event_stops_the_call) {
   fail_next(EMULATED_EVENT);
   N_VScale(2, x, z);
   CHECK_REPORT("cannot order the operands' streams");
-  CHECK(holds_ramp(z, 5, 0) && Gnomon_GetFailure(z) != SUN_SUCCESS);
+  CHECK_RAMP(z, 5, 0);
+  CHECK_NE(Gnomon_GetFailure(z), SUN_SUCCESS);
   DESTROY(x, z);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -97,18 +102,19 @@ TEST(a_constructor_without_memory_returns_null) {
   CHECK_REPORT("N_VNew_Cuda: the memory helper could not allocate device memory");
 }
 
-TEST(a_marked_vector_can_still_be_cloned_into_an_array) {
+TEST(a_vector_with_a_sticky_error_can_be_cloned_into_an_array) {
   N_Vector x = new_ramp(9, 1, 0);
   fail_next(EMULATED_LAUNCH);
   N_VConst(2, x);
   N_Vector* clones = N_VCloneVectorArray(2, x);
-  CHECK(clones && isnan(N_VMin(clones[1])));
+  CHECK(clones);
+  CHECK_NAN(N_VMin(clones[1]));
   CHECK_REPORT("cannot be trusted");
   N_VDestroyVectorArray(clones, 2);
   DESTROY(x);
 }
 
-TEST(a_failure_at_flush_time_is_reported_by_the_call_that_flushed_and_marks) {
+TEST(a_failed_flush_is_reported_by_its_call_and_sets_the_sticky_error) {
   Pool* pool = new_pool(2, 9, OWNED, &policies[0]);
   N_Vector* v = pool->vectors;
   N_Vector stranger = new_ramp(9, 1, 0);
@@ -121,13 +127,14 @@ TEST(a_failure_at_flush_time_is_reported_by_the_call_that_flushed_and_marks) {
     N_VConst(1, v[0]);
     N_VScale(2, v[0], v[1]);
     CHECK(!take_reports());
-    if (k == 0) CHECK(Gnomon_Flush(v[0]) == SUN_ERR_EXT_FAIL);
+    if (k == 0) CHECK_EQ(Gnomon_Flush(v[0]), SUN_ERR_EXT_FAIL);
     if (k == 1) CHECK(N_VGetDeviceArrayPointer(v[0]));
-    if (k == 2) CHECK(isnan(N_VMin(v[1])));
+    if (k == 2) CHECK_NAN(N_VMin(v[1]));
     if (k == 3) N_VScale(2, v[1], stranger);
     CHECK_REPORT(flushers[k]);
-    CHECK(Gnomon_GetFailure(v[1]) != SUN_SUCCESS && Gnomon_ClearFailure(v[1]) == SUN_SUCCESS);
-    CHECK((Gnomon_GetFailure(stranger) != SUN_SUCCESS) == (k == 3));
+    CHECK_NE(Gnomon_GetFailure(v[1]), SUN_SUCCESS);
+    CHECK_OK(Gnomon_ClearFailure(v[1]));
+    CHECK_EQ((Gnomon_GetFailure(stranger) != SUN_SUCCESS), (k == 3));
   }
   DESTROY(stranger);
   free_pool(pool);

@@ -70,21 +70,23 @@ static void free_helper(SUNMemoryHelper helper) {
 static void check_serves(SUNMemoryHelper helper) {
   cudaStream_t stream = on_gpu() ? new_stream() : NULL;
   N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
-  CHECK(x && books.live > 0);
+  CHECK(x);
+  CHECK_GT(books.live, 0);
   CHECK_OK(Gnomon_SetStream(x, stream));
   N_Vector y = N_VClone(x);
   for (size_t i = 0; i < N; i++) N_VGetArrayPointer(x)[i] = 1;
   N_VCopyToDevice_Cuda(x);
   N_VScale(3, x, y);
   N_VCopyFromDevice_Cuda(y);
-  CHECK(N_VGetArrayPointer(y)[N - 1] == 3 && N_VDotProd(x, y) == 3 * N);
+  CHECK_EQ(N_VGetArrayPointer(y)[N - 1], 3);
+  CHECK_EQ(N_VDotProd(x, y), 3 * N);
   DESTROY(x, y);
-  CHECK(books.live == 0);
+  CHECK_EQ(books.live, 0);
   free_helper(helper);
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
 }
 
-TEST(three_functions_are_enough) { check_serves(new_minimal_helper()); }
+TEST(a_helper_needs_only_alloc_dealloc_and_copy) { check_serves(new_minimal_helper()); }
 
 TEST(a_helper_may_be_its_own_clone) {
   SUNMemoryHelper helper = new_minimal_helper();
@@ -101,7 +103,7 @@ TEST(the_built_in_copies_ignore_a_foreign_content) {
   check_serves(helper);
 }
 
-TEST(pinned_memory_that_is_not_is_passed_over) {
+TEST(a_helpers_pageable_memory_is_not_used_as_pinned) {
   SUNMemoryHelper helper = new_minimal_helper();
   books.fake_pinned = true;
   check_serves(helper);
@@ -113,12 +115,12 @@ TEST(clones_outlive_the_callers_helper) {
   N_Vector y = N_VClone(x);
   DESTROY(x);
   free_helper(helper);
-  CHECK(N_VL1Norm(fill_ramp(y, 1, 0)) == N);
+  CHECK_EQ(N_VL1Norm(fill_ramp(y, 1, 0)), N);
   DESTROY(y);
-  CHECK(books.live == 0);
+  CHECK_EQ(books.live, 0);
 }
 
-TEST(any_of_its_allocations_may_fail) {
+TEST(any_allocation_of_a_helper_may_fail) {
   SUNMemoryHelper helper = new_minimal_helper();
   do {
     books.requests = 0;
@@ -127,15 +129,15 @@ TEST(any_of_its_allocations_may_fail) {
     N_Vector y = x ? N_VClone_Cuda(x) : NULL;
     const Real norm = y ? N_VL1Norm(fill_ramp(y, 1, 0)) : (Real)NAN;
     if (books.requests >= books.failing_request) {
-      CHECK(isnan(norm));
+      CHECK_NAN(norm);
       CHECK_REPORT("the memory helper could not allocate");
     } else {
-      CHECK(norm == N);
+      CHECK_EQ(norm, N);
     }
     DESTROY(x, y);
-    CHECK(books.live == 0);
+    CHECK_EQ(books.live, 0);
   } while (books.requests >= books.failing_request);
-  CHECK(books.failing_request == (on_gpu() ? 6 : 3));
+  CHECK_EQ(books.failing_request, (on_gpu() ? 6 : 3));
   free_helper(helper);
 }
 

@@ -6,7 +6,7 @@
 #include "support/pool.h"
 #include "support/vectors.h"
 
-TEST(the_thread_count_changes_nothing) {
+TEST(the_number_of_cpu_threads_changes_no_bit) {
   const int original = omp_get_max_threads();
   Pool* pool = new_pool(5, 41 * TILE + 5, OWNED, &policies[0]);
   Pool* start = new_pool(5, pool->length, OWNED, &policies[0]);
@@ -25,7 +25,7 @@ TEST(the_thread_count_changes_nothing) {
       results[call.results] = N_VDotProd(pool->vectors[call.place[Z][0]], start->vectors[0]);
       for (size_t j = 0; j <= call.results; j++) {
         if (threads == 1) first[j] = results[j];
-        CHECK(same_bits(results[j], first[j]));
+        CHECK_BITS(results[j], first[j]);
       }
     }
   }
@@ -59,14 +59,14 @@ static void check_against_the_best(const GnHostLoops* other) {
     best->map(&step, 0, LENGTH);
     step.z = a[4];
     other->map(&step, 0, LENGTH);
-    for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[3][i], a[4][i]));
+    for (size_t i = 0; i < LENGTH; i++) CHECK_BITS(a[3][i], a[4][i]);
 
     // With a head and a tail of every length.
     const size_t first = (size_t)op;
     const size_t count = op == GN_COMPARE ? 3 : LENGTH - 3 * first;
     N_VConst(7, pool->vectors[4]);
     other->map_nontemporal(&step, first, count);
-    for (size_t i = 0; i < LENGTH; i++) CHECK(same_bits(a[4][i], i - first < count ? a[3][i] : 7));
+    for (size_t i = 0; i < LENGTH; i++) CHECK_BITS(a[4][i], i - first < count ? a[3][i] : 7);
   }
   for (GnReduceOp op = GN_DOT; op <= GN_CONSTRAINT_TEST; op++) {
     const GnReduction reduction = {.op = op,
@@ -79,12 +79,11 @@ static void check_against_the_best(const GnHostLoops* other) {
     Real partials[2][GN_DEFAULT_THREADS];
     reduce_with(best, &reduction, partials[0]);
     reduce_with(other, &reduction, partials[1]);
-    for (size_t t = 0; t < GN_DEFAULT_THREADS; t++)
-      CHECK(same_bits(partials[0][t], partials[1][t]));
-    CHECK(same_bits(best->join_threads(gn_combiner(op), a[0], GN_DEFAULT_THREADS),
-                    other->join_threads(gn_combiner(op), a[0], GN_DEFAULT_THREADS)));
-    CHECK(same_bits(best->join_blocks(gn_combiner(op), a[0], 1000),
-                    other->join_blocks(gn_combiner(op), a[0], 1000)));
+    for (size_t t = 0; t < GN_DEFAULT_THREADS; t++) CHECK_BITS(partials[0][t], partials[1][t]);
+    CHECK_BITS(best->join_threads(gn_combiner(op), a[0], GN_DEFAULT_THREADS),
+               other->join_threads(gn_combiner(op), a[0], GN_DEFAULT_THREADS));
+    CHECK_BITS(best->join_blocks(gn_combiner(op), a[0], 1000),
+               other->join_blocks(gn_combiner(op), a[0], 1000));
   }
   free_pool(pool);
 }
@@ -103,59 +102,63 @@ TEST(vectors_that_outgrow_the_caches_are_right) {
   N_Vector z = N_VClone(x);
   for (int direction = 1; direction <= 2; direction++) {
     N_VScale((Real)direction, x, z);
-    CHECK(holds_ramp(z, 0, (Real)direction));
+    CHECK_RAMP(z, 0, (Real)direction);
   }
   N_VScale((Real)0.5, z, z);
-  CHECK(holds_ramp(z, 0, 1) && N_VMaxNorm(z) == (Real)(length - 1));
+  CHECK_RAMP(z, 0, 1);
+  CHECK_EQ(N_VMaxNorm(z), (Real)(length - 1));
   DESTROY(x, z);
 }
 
-TEST(a_vector_has_one_array) {
+TEST(a_host_vector_has_one_array) {
   N_Vector x = N_VNew_Cuda(3, sunctx);
   Real* own = N_VGetArrayPointer(x);
-  CHECK(own && own == N_VGetDeviceArrayPointer(x));
+  CHECK(own);
+  CHECK_SAME(own, N_VGetDeviceArrayPointer(x));
   N_VConst(2, x);
-  CHECK(own[2] == 2);
+  CHECK_EQ(own[2], 2);
 
   // As SUNDIALS's dense Jacobian does it.
   Real column[] = {1, 2, 3};
   N_VSetArrayPointer(column, x);
-  CHECK(N_VGetDeviceArrayPointer(x) == column && N_VL1Norm(x) == 6);
+  CHECK_SAME(N_VGetDeviceArrayPointer(x), column);
+  CHECK_EQ(N_VL1Norm(x), 6);
   N_VSetArrayPointer(own, x);
   N_VSetDeviceArrayPointer_Cuda(column, x);
-  CHECK(N_VGetArrayPointer(x) == column);
+  CHECK_SAME(N_VGetArrayPointer(x), column);
   DESTROY(x);
 }
 
-TEST(given_two_arrays_it_computes_in_the_device_one) {
+TEST(a_host_vector_with_two_user_arrays_computes_in_the_device_one) {
   Real host[] = {1, 2, 3};
   Real device[] = {0, 0, 0};
   N_Vector x = N_VMake_Cuda(3, host, device, sunctx);
   N_VCopyToDevice_Cuda(x);
   N_VScale(2, x, x);
-  CHECK(host[2] == 3 && device[2] == 6);
+  CHECK_EQ(host[2], 3);
+  CHECK_EQ(device[2], 6);
   N_VCopyFromDevice_Cuda(x);
-  CHECK(host[2] == 6);
+  CHECK_EQ(host[2], 6);
   N_VSetHostArrayPointer_Cuda(NULL, x);
-  CHECK(N_VGetArrayPointer(x) == device);
+  CHECK_SAME(N_VGetArrayPointer(x), device);
   DESTROY(x);
 }
 
 TEST(a_helper_is_asked_for_host_memory_only) {
   SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
   N_Vector x = fill_ramp(N_VNewWithMemHelp_Cuda(10, SUNTRUE, helper, sunctx), 1, 0);
-  CHECK(N_VL1Norm(x) == 10);
+  CHECK_EQ(N_VL1Norm(x), 10);
   for (SUNMemoryType type = SUNMEMTYPE_HOST; type <= SUNMEMTYPE_UVM; type++)
-    CHECK(statistics_of(helper, type).allocations == (type == SUNMEMTYPE_HOST));
+    CHECK_EQ(statistics_of(helper, type).allocations, (type == SUNMEMTYPE_HOST));
   DESTROY(x);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
 
-TEST(a_clone_whose_host_pointer_was_fetched_is_never_left_behind) {
+TEST(fetching_a_host_clones_pointer_makes_it_shared) {
   Pool* pool = new_pool(1, 3, OWNED, &policies[0]);
   defer_pool(pool, true);
   const Real* array = N_VGetArrayPointer(pool->vectors[0]);
   N_VConst(7, pool->vectors[0]);
-  CHECK(array[2] == 7);
+  CHECK_EQ(array[2], 7);
   free_pool(pool);
 }

@@ -18,7 +18,7 @@ static const GnLaunch default_launch = {.threads = GN_DEFAULT_THREADS, .max_bloc
 static Real* new_sparse(Real last, Real earlier) {
   Real* array = mmap(NULL, length * sizeof(Real), PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  CHECK(array != MAP_FAILED);
+  CHECK_DIFFERENT(array, MAP_FAILED);
   array[length - 1] = last;
   array[length - 1 - TILE] = earlier;
   return array;
@@ -36,7 +36,7 @@ static void run_only(size_t first_block, size_t count) {
   CHECK_OK(cudaDeviceSynchronize());
 }
 
-TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
+TEST(map_chain_and_fused_kernels_reach_the_end_of_a_huge_vector) {
   Real* arrays[] = {new_sparse(3, 5), new_sparse(1, 1)};
   N_Vector v[] = {N_VMake_Cuda((sunindextype)length, NULL, arrays[0], sunctx),
                   N_VMake_Cuda((sunindextype)length, NULL, arrays[1], sunctx)};
@@ -50,7 +50,7 @@ TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
 
   const GnStep step = {.op = GN_ADD_CONST, .a = 1, .x = arrays[0], .z = arrays[1]};
   GnFusedProgram program = {.length = length};
-  CHECK(gn_program_add_steps(&program, &(GnWork){length, 1, .steps = &step}, false) == 1);
+  CHECK_EQ(gn_program_add_steps(&program, &(GnWork){length, 1, .steps = &step}, false), 1);
   const GnWork work = gn_program_work(&program);
   CHECK_OK(gn_launch_program(&work, &default_launch));
   run_only(emulator_state()->blocks - 8, 8);
@@ -59,8 +59,9 @@ TEST(element_wise_fused_and_deferred_kernels_reach_the_end) {
   for (size_t k = 0; k < COUNT_OF(arrays); k++) free_sparse(arrays[k]);
 }
 
-// A reduction would wait for ever for the blocks that are left out, so this calls the backends directly.
-TEST(reductions_reach_the_end_on_both_backends) {
+// A reduction would wait for ever for the blocks that are left out, so this calls the backends
+// directly.
+TEST(reductions_reach_the_end_of_a_huge_vector_on_both_backends) {
   static GnReal partials[GN_MAX_VIRTUAL_BLOCKS];
   Real* array = new_sparse(3, 5);
   const GnReduction reduction = {.op = GN_ABS_SUM, .length = length, .count = 1, .x = {array}};
@@ -72,16 +73,16 @@ TEST(reductions_reach_the_end_on_both_backends) {
     CHECK_OK(gn_launch_reduce(&reduction, gn_reduce_shape(&reduction, &default_launch), &scratch,
                               &default_launch));
     run_only(block, 1);
-    CHECK(partials[block] == expected);
+    CHECK_EQ(partials[block], expected);
 
     GnReal item = 0;
     gn_host_loops()->accumulate(&reduction, 0, length - 1 - back * TILE, 1, true, &item);
-    CHECK(item == expected);
+    CHECK_EQ(item, expected);
   }
   free_sparse(array);
 }
 
-TEST(the_host_loops_write_the_end) {
+TEST(the_host_loops_write_the_end_of_a_huge_vector) {
   Real* array = new_sparse(3, 5);
   const GnStep step = {.op = GN_SCALE, .a = 2, .x = array, .z = array};
   gn_host_loops()->map(&step, length - 2 * TILE, 2 * TILE);
@@ -103,7 +104,7 @@ TEST(byte_counts_do_not_wrap) {
   helper->ops->alloc = note_and_refuse;
   CHECK(!N_VNewWithMemHelp_Cuda((sunindextype)length, SUNFALSE, helper, sunctx));
   CHECK_REPORT("could not allocate");
-  CHECK(bytes_asked == length * sizeof(Real));
+  CHECK_EQ(bytes_asked, length * sizeof(Real));
 #ifdef SUNDIALS_INT64_T
   CHECK(!N_VNewWithMemHelp_Cuda(INT64_MAX, SUNFALSE, helper, sunctx));
   CHECK_REPORT("too large");

@@ -7,7 +7,7 @@
 
 static const sunindextype n = 100;
 
-TEST(deferral_and_its_rule) {
+TEST(the_manuals_deferral_code_works) {
   N_Vector y = N_VNew_Cuda(n, sunctx);
   Gnomon_SetDeferred(y, SUNTRUE);
 
@@ -16,12 +16,14 @@ TEST(deferral_and_its_rule) {
   {
     N_VScale(2, clone, clone);
     sunrealtype* values = N_VGetDeviceArrayPointer(clone);  // puts the scaling on the stream
-    CHECK(values && counter_of(y, GNOMON_COUNTER_LAUNCHES) == launches + 1);
+    CHECK(values);
+    CHECK_EQ(counter_of(y, GNOMON_COUNTER_LAUNCHES), launches + 1);
   }
   {
     sunrealtype* values = N_VGetDeviceArrayPointer(clone);
     N_VScale(2, clone, clone);  // still in the queue: a kernel on `values` would run too soon
-    CHECK(values && counter_of(y, GNOMON_COUNTER_LAUNCHES) == launches + 1);
+    CHECK(values);
+    CHECK_EQ(counter_of(y, GNOMON_COUNTER_LAUNCHES), launches + 1);
   }
   DESTROY(y, clone);
 }
@@ -33,7 +35,7 @@ static int solve(void* cvode, N_Vector y, sunrealtype end) {
   return 0;
 }
 
-TEST(a_solver_for_each_box) {
+TEST(the_manuals_pool_helper_code_works) {
   cudaStream_t stream = on_gpu() ? new_stream() : NULL;
   SUNMemoryHelper pool = Gnomon_NewPoolHelper(SIZE_MAX, sunctx);   // once; threads may share it
   N_Vector y = N_VNewWithMemHelp_Cuda(n, SUNFALSE, pool, sunctx);  // for each box
@@ -43,16 +45,17 @@ TEST(a_solver_for_each_box) {
   start_decay(y, minus_k);
   SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
   void* cvode = CVodeCreate(CV_BDF, sunctx);
-  CHECK(CVodeInit(cvode, decay, 0, y) == 0 &&
-        run_cvode(cvode, y, minus_k, gmres, NULL, (Real)0.01) == 0);
+  CHECK_OK(CVodeInit(cvode, decay, 0, y));
+  CHECK_EQ(run_cvode(cvode, y, minus_k, gmres, NULL, (Real)0.01), 0);
   CHECK_OK(solve(cvode, y, (Real)0.02));
   CVodeFree(&cvode);
   DESTROY(y, minus_k);
-  CHECK(SUNLinSolFree(gmres) == 0 && SUNMemoryHelper_Destroy(pool) == 0);
+  CHECK_OK(SUNLinSolFree(gmres));
+  CHECK_OK(SUNMemoryHelper_Destroy(pool));
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
 }
 
-TEST(a_policy_binned_sums_and_a_request) {
+TEST(the_manuals_policy_sums_and_request_code_works) {
   cudaStream_t stream = NULL;
   N_Vector y = new_ramp(n, 3, 0);
   N_Vector weights = new_ramp(n, 2, 0);
@@ -70,6 +73,7 @@ TEST(a_policy_binned_sums_and_a_request) {
   sunrealtype norm = 0;
   Gnomon_WaitRequest(&request, &norm);
 
-  CHECK(norm == 6 && holds_ramp(y, 6, 0));
+  CHECK_EQ(norm, 6);
+  CHECK_RAMP(y, 6, 0);
   DESTROY(y, weights);
 }

@@ -18,13 +18,18 @@ static void check_solve(int rank, sunindextype other, sunbooleantype fused) {
   CHECK_OK(N_VEnableFusedOps_MPIPlusX(all_y, fused));
 
   start_decay(y, minus_k);
-  CHECK(N_VGetLength(all_y) == N + other && N_VL1Norm(all_y) == (Real)(N + other));
-  CHECK(N_VMin(all_y) == 1 && N_VMaxNorm(all_y) == 1 && N_VWrmsNorm(all_y, all_y) == 1);
-  CHECK(N_VInvTest(all_y, all_y) && N_VMinQuotient(all_y, all_y) == 1);
+  CHECK_EQ(N_VGetLength(all_y), N + other);
+  CHECK_EQ(N_VL1Norm(all_y), (Real)(N + other));
+  CHECK_EQ(N_VMin(all_y), 1);
+  CHECK_EQ(N_VMaxNorm(all_y), 1);
+  CHECK_EQ(N_VWrmsNorm(all_y, all_y), 1);
+  CHECK(N_VInvTest(all_y, all_y));
+  CHECK_EQ(N_VMinQuotient(all_y, all_y), 1);
 
   (fused ? solve_with_ida : solve_with_cvode)(all_y, all_minus_k);
   Real* values = read_values(y);
-  CHECK(is_decayed(values, (size_t)N_VGetLength(y), 1) && Gnomon_GetFailure(y) == SUN_SUCCESS);
+  CHECK(is_decayed(values, (size_t)N_VGetLength(y), 1));
+  CHECK_OK(Gnomon_GetFailure(y));
   free(values);
   N_VDestroy(all_y);
   N_VDestroy(all_minus_k);

@@ -69,9 +69,11 @@ static bool distribute(Distributed* s, const Partition* partition, GnomonSums su
   s->local = N_VNew_Cuda((sunindextype)s->length, sunctx);
   // Small blocks are quick to emulate.
   set_policy(s->local, &(Policy){.stream_block = 32, .reduce_block = 32}, NULL);
-  CHECK(Gnomon_SetSums(s->local, sums) == 0 && Gnomon_SetDeferred(s->local, deferred) == 0);
+  CHECK_OK(Gnomon_SetSums(s->local, sums));
+  CHECK_OK(Gnomon_SetDeferred(s->local, deferred));
   s->root = Gnomon_NewMPIVector(communicator, s->local, sunctx);
-  CHECK(s->root && MPI_Comm_free(&communicator) == MPI_SUCCESS);
+  CHECK(s->root);
+  CHECK_EQ(MPI_Comm_free(&communicator), MPI_SUCCESS);
   for (size_t k = 0; k < VECTORS; k++) {
     s->v[k] = N_VClone(s->root);
     CHECK_OK(Gnomon_SetSums(s->whole->vectors[k], sums));
@@ -90,7 +92,7 @@ static void destroy_distributed(Distributed* s) {
 static void check_local(const Distributed* s, N_Vector v, const Real* whole) {
   Real values[N];
   CHECK_OK(N_VBufPack(v, values));
-  for (size_t i = 0; i < s->length; i++) CHECK(same_bits(values[i], whole[s->first + i]));
+  for (size_t i = 0; i < s->length; i++) CHECK_BITS(values[i], whole[s->first + i]);
 }
 
 static void check_operation(Operation operation, size_t count, GnomonSums sums) {
@@ -103,14 +105,14 @@ static void check_operation(Operation operation, size_t count, GnomonSums sums) 
   Real tested[MAX_OPERANDS];
   Real expected[MAX_OPERANDS + 1];
   CHECK_OK(perform(&call, s.v, tested));
-  CHECK(collectives - before == (call.results > 0 && !is_local));
+  CHECK_EQ(collectives - before, (call.results > 0 && !is_local));
   if (is_local)
     CHECK_OK(MPI_Allreduce(MPI_IN_PLACE, tested, 1, sizeof(Real) == 8 ? MPI_DOUBLE : MPI_FLOAT,
                            MPI_SUM, MPI_COMM_WORLD));
 
   check_both_against_oracle(&call, s.whole, tested, expected);
   for (size_t j = 0; j < call.results && sums == GNOMON_SUMS_BINNED && !is_local; j++)
-    CHECK(tested[j] == expected[j]);
+    CHECK_EQ(tested[j], expected[j]);
   for (size_t k = 0; k < VECTORS; k++)
     check_local(&s, s.v[k], N_VGetArrayPointer(s.whole->vectors[k]));
   destroy_distributed(&s);
@@ -123,20 +125,24 @@ TEST(every_operation_is_right_and_every_reduction_one_collective) {
   }
 }
 
-TEST(it_knows_its_lengths_its_pieces_and_its_costs) {
+TEST(an_mpi_vector_gives_its_lengths_its_local_vector_and_its_costs) {
   Distributed s;
   const int before = collectives;
   CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
-  CHECK(N_VGetLength(s.v[0]) == N &&
-        s.v[0]->ops->nvgetlocallength(s.v[0]) == (sunindextype)s.length);
-  CHECK(Gnomon_GetLocalVector(s.root) == s.local);
-  CHECK(N_VGetDeviceArrayPointer(s.root) == N_VGetDeviceArrayPointer(s.local));
+  CHECK_EQ(N_VGetLength(s.v[0]), N);
+  CHECK_EQ(s.v[0]->ops->nvgetlocallength(s.v[0]), (sunindextype)s.length);
+  CHECK_SAME(Gnomon_GetLocalVector(s.root), s.local);
+  CHECK_SAME(N_VGetDeviceArrayPointer(s.root), N_VGetDeviceArrayPointer(s.local));
   N_Vector empty = N_VCloneEmpty(s.root);
-  CHECK(empty && N_VGetLength(empty) == N && !N_VGetArrayPointer(empty));
+  CHECK(empty);
+  CHECK_EQ(N_VGetLength(empty), N);
+  CHECK(!N_VGetArrayPointer(empty));
   uint64_t counted = 0;
   double seconds = 0;
-  CHECK(N_VMaxNorm(s.v[0]) > 0 && Gnomon_GetMPICost(empty, &counted, &seconds) == SUN_SUCCESS);
-  CHECK(counted == (uint64_t)(collectives - before) && seconds > 0);
+  CHECK_GT(N_VMaxNorm(s.v[0]), 0);
+  CHECK_OK(Gnomon_GetMPICost(empty, &counted, &seconds));
+  CHECK_EQ(counted, (uint64_t)(collectives - before));
+  CHECK_GT(seconds, 0);
   N_VDestroy(empty);
   destroy_distributed(&s);
 }
@@ -156,9 +162,11 @@ static void solve_with_kinsol(N_Vector y, N_Vector minus_k, int orthogonalisatio
   N_Vector ones = N_VClone(y);
   N_VConst(1, ones);
   void* solver = KINCreate(sunctx);
-  CHECK(KINSetMAA(solver, 4) == 0 && KINSetOrthAA(solver, orthogonalisation) == 0);
-  CHECK(KINInit(solver, relax, y) == 0 && KINSetUserData(solver, minus_k) == 0);
-  CHECK(KINSol(solver, y, KIN_FP, ones, ones) == KIN_SUCCESS);
+  CHECK_EQ(KINSetMAA(solver, 4), 0);
+  CHECK_EQ(KINSetOrthAA(solver, orthogonalisation), 0);
+  CHECK_EQ(KINInit(solver, relax, y), 0);
+  CHECK_EQ(KINSetUserData(solver, minus_k), 0);
+  CHECK_EQ(KINSol(solver, y, KIN_FP, ones, ones), KIN_SUCCESS);
   KINFree(&solver);
   N_VDestroy(ones);
 }
@@ -201,7 +209,7 @@ static void check_solver(void (*solve)(N_Vector, N_Vector), size_t count, Real* 
     start(s.v[0], s.v[1], s.first);
     solve(s.v[0], s.v[1]);
     check_local(&s, s.v[0], reference);
-    CHECK((counter_of(s.local, GNOMON_COUNTER_BYTES_SAVED) > 0) == (deferred && s.length > 0));
+    CHECK_EQ((counter_of(s.local, GNOMON_COUNTER_BYTES_SAVED) > 0), (deferred && s.length > 0));
     CHECK_OK(Gnomon_GetMPIFailure(s.v[0]));
     destroy_distributed(&s);
   }
@@ -213,7 +221,7 @@ TEST(a_binned_cvode_solve_has_the_same_bits_on_one_to_four_ranks) {
   CHECK(is_decayed(solution, N, 1));
 }
 
-TEST(so_have_the_other_solvers) {
+TEST(binned_arkode_and_ida_solves_have_the_same_bits_on_any_partition) {
   Real solution[N];
   check_solver(solve_with_arkode, 1, solution);
   CHECK(is_decayed(solution, N, 1));
@@ -222,7 +230,7 @@ TEST(so_have_the_other_solvers) {
   for (int way = 0; way < 2; way++) {
     check_solver(way == 0 ? with_icwy : with_dcgs2, 1, solution);
     for (size_t i = 0; i < N; i++)
-      CHECK(fabs((double)solution[i] * (1 + 3.0 * (double)i / N) - 1) < 1e-3);
+      CHECK_LT(fabs((double)solution[i] * (1 + 3.0 * (double)i / N) - 1), 1e-3);
   }
 }
 
@@ -237,9 +245,11 @@ TEST(a_single_buffer_is_one_collective_and_keeps_its_bins) {
     CHECK_OK(N_VDotProdMulti(3, s.whole->vectors[k], s.whole->vectors + 2, expected + 3 * k));
   }
   buffer[0] = buffer[6] = (Real)s.rank;  // the caller's own values
-  CHECK(N_VDotProdMultiAllReduce(7, s.v[0], buffer) == 0 && collectives == before + 1);
-  CHECK(buffer[0] == 6 && buffer[6] == 6);
-  for (size_t j = 1; j < 6; j++) CHECK(buffer[j] == expected[j]);
+  CHECK_EQ(N_VDotProdMultiAllReduce(7, s.v[0], buffer), 0);
+  CHECK_EQ(collectives, before + 1);
+  CHECK_EQ(buffer[0], 6);
+  CHECK_EQ(buffer[6], 6);
+  for (size_t j = 1; j < 6; j++) CHECK_EQ(buffer[j], expected[j]);
   destroy_distributed(&s);
 }
 
@@ -256,7 +266,7 @@ TEST(ranks_may_end_their_requests_in_any_order_and_way) {
     CHECK_OK(Gnomon_BeginMPIReduction(kind, s.v[0], s.v[1], s.v[2], &requests[kind]));
     expected[kind] = blocking(kind, s.whole->vectors);
   }
-  CHECK(N_VMin(s.v[3]) == N_VMin(s.whole->vectors[3]));
+  CHECK_EQ(N_VMin(s.v[3]), N_VMin(s.whole->vectors[3]));
   GnomonMPIRequest many = NULL;
   CHECK_OK(Gnomon_BeginMPIReductions(GNOMON_L1_NORM, 2, s.v + 3, NULL, NULL, &many));
   const Real last_norm = N_VL1Norm(s.whole->vectors[4]);
@@ -270,14 +280,16 @@ TEST(ranks_may_end_their_requests_in_any_order_and_way) {
     if (rank < 2) CHECK_OK(Gnomon_WaitMPIRequest(&requests[kind], &result));
     for (sunbooleantype done = rank != 2; !done;)
       CHECK_OK(Gnomon_TestMPIRequest(&requests[kind], &done, &result));
-    CHECK(!requests[kind] && result == expected[kind]);
+    CHECK(!requests[kind]);
+    CHECK_EQ(result, expected[kind]);
   }
   Real norms[2];
-  CHECK(Gnomon_WaitMPIRequest(&many, norms) == SUN_SUCCESS && norms[1] == last_norm);
+  CHECK_OK(Gnomon_WaitMPIRequest(&many, norms));
+  CHECK_EQ(norms[1], last_norm);
 }
 
 // The other ranks begin only once the first has, so a begin or a test that waited would hang.
-TEST(a_request_lets_its_rank_work_on) {
+TEST(a_request_does_not_block_its_rank) {
   Distributed s;
   CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, false));
   const int before = collectives;
@@ -287,11 +299,13 @@ TEST(a_request_lets_its_rank_work_on) {
   while (collectives == before) N_VConst(1, s.v[1]);  // which sends it, once the GPU has finished
   if (s.rank == 0) {
     sunbooleantype done = SUNTRUE;
-    CHECK(Gnomon_TestMPIRequest(&request, &done, NULL) == SUN_SUCCESS && !done);
+    CHECK_OK(Gnomon_TestMPIRequest(&request, &done, NULL));
+    CHECK(!done);
     CHECK_OK(MPI_Barrier(MPI_COMM_WORLD));
   }
   Real norm = 0;
-  CHECK(Gnomon_WaitMPIRequest(&request, &norm) == 0 && norm == N_VL1Norm(s.whole->vectors[0]));
+  CHECK_OK(Gnomon_WaitMPIRequest(&request, &norm));
+  CHECK_EQ(norm, N_VL1Norm(s.whole->vectors[0]));
   destroy_distributed(&s);
 }
 
@@ -299,30 +313,36 @@ TEST(a_request_lets_its_rank_work_on) {
 
 static void check_all_fail_until_cleared(Distributed* s) {
   Real dots[2] = {0};
-  CHECK(isnan(N_VL1Norm(s->v[0])));
+  CHECK_NAN(N_VL1Norm(s->v[0]));
   CHECK_REPORT("N_VL1Norm: the values cannot be trusted");
-  CHECK(N_VDotProdMulti(2, s->v[0], s->v, dots) != 0 && isnan(dots[1]) &&
-        !N_VInvTest(s->v[1], s->v[2]));
-  CHECK(Gnomon_GetMPIFailure(s->v[0]) != SUN_SUCCESS && take_reports());
+  CHECK_NE(N_VDotProdMulti(2, s->v[0], s->v, dots), 0);
+  CHECK_NAN(dots[1]);
+  CHECK(!N_VInvTest(s->v[1], s->v[2]));
+  CHECK_NE(Gnomon_GetMPIFailure(s->v[0]), SUN_SUCCESS);
+  CHECK(take_reports());
   CHECK_OK(Gnomon_ClearMPIFailure(s->v[0]));
   N_VConst(1, s->v[0]);
-  CHECK(N_VL1Norm(s->v[0]) == N && Gnomon_GetMPIFailure(s->v[0]) == SUN_SUCCESS);
+  CHECK_EQ(N_VL1Norm(s->v[0]), N);
+  CHECK_OK(Gnomon_GetMPIFailure(s->v[0]));
 }
 
 TEST(a_mistake_on_one_rank_reaches_all) {
   Distributed s;
   CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
-  CHECK(isnan(N_VDotProd(s.rank == 1 ? s.local : s.v[1], s.v[0])));
+  CHECK_NAN(N_VDotProd(s.rank == 1 ? s.local : s.v[1], s.v[0]));
   CHECK_REPORT(s.rank == 1 ? "N_VDotProd: the first input is not an MPI vector"
                            : "failed on at least one rank");
   check_all_fail_until_cleared(&s);
 
   // Success, or a solver would stop on this rank alone.
-  if (s.rank == 3) CHECK(N_VScaleVectorArray(1, NULL, s.v, s.v) == SUN_SUCCESS && take_reports());
+  if (s.rank == 3) {
+    CHECK_OK(N_VScaleVectorArray(1, NULL, s.v, s.v));
+    CHECK(take_reports());
+  }
   check_all_fail_until_cleared(&s);
 
   if (s.rank == 2) CHECK_OK(Gnomon_SetSums(Gnomon_GetLocalVector(s.v[3]), GNOMON_SUMS_BINNED));
-  CHECK(isnan(N_VL1Norm(s.v[3])));
+  CHECK_NAN(N_VL1Norm(s.v[3]));
   CHECK_REPORT("the ranks differ");
   check_all_fail_until_cleared(&s);
   destroy_distributed(&s);
@@ -352,16 +372,17 @@ TEST(a_failed_launch_on_one_rank_fails_the_solve_on_all) {
     fail_soon(&s, EMULATED_LAUNCH, delay);
     SUNLinearSolver gmres = SUNLinSol_SPGMR(s.v[0], SUN_PREC_NONE, 0, sunctx);
     void* cvode = CVodeCreate(CV_BDF, sunctx);
-    CHECK(CVodeInit(cvode, decay, 0, s.v[0]) == 0 &&
-          run_cvode(cvode, s.v[0], s.v[1], gmres, NULL, 1) < 0);
+    CHECK_OK(CVodeInit(cvode, decay, 0, s.v[0]));
+    CHECK_LT(run_cvode(cvode, s.v[0], s.v[1], gmres, NULL, 1), 0);
     CVodeFree(&cvode);
-    CHECK(SUNLinSolFree(gmres) == 0 && take_reports());
+    CHECK_OK(SUNLinSolFree(gmres));
+    CHECK(take_reports());
     check_all_fail_until_cleared(&s);
     destroy_distributed(&s);
   }
 }
 
-TEST(so_does_a_device_fault_or_a_lack_of_memory) {
+TEST(a_device_fault_or_lack_of_memory_on_one_rank_reaches_all) {
   Distributed s;
   CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
   fail_soon(&s, EMULATED_ALLOCATION, 1);
@@ -371,12 +392,14 @@ TEST(so_does_a_device_fault_or_a_lack_of_memory) {
   GnomonMPIRequest request = NULL;
   Real norm = 0;
   fail_soon(&s, EMULATED_HOST_ALLOCATION, 1);
-  if (Gnomon_BeginMPIReduction(GNOMON_MIN, s.v[0], NULL, NULL, &request) == SUN_SUCCESS)
-    CHECK(Gnomon_WaitMPIRequest(&request, &norm) == SUN_ERR_MALLOC_FAIL && isnan(norm));
+  if (Gnomon_BeginMPIReduction(GNOMON_MIN, s.v[0], NULL, NULL, &request) == SUN_SUCCESS) {
+    CHECK_EQ(Gnomon_WaitMPIRequest(&request, &norm), SUN_ERR_MALLOC_FAIL);
+    CHECK_NAN(norm);
+  }
   check_all_fail_until_cleared(&s);
 
   fail_soon(&s, EMULATED_KERNEL_RUN, 1);
-  CHECK(isnan(N_VMaxNorm(s.v[0])));
+  CHECK_NAN(N_VMaxNorm(s.v[0]));
   CHECK_REPORT("failed on at least one rank");
   emulator_reset();
   destroy_distributed(&s);

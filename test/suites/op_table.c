@@ -30,7 +30,7 @@ static unsigned switched_on(N_Vector v) {
                           ops->nvwrmsnormmaskvectorarray,
                           ops->nvscaleaddmultivectorarray,
                           ops->nvlinearcombinationvectorarray};
-  CHECK(ops->nvdotprodmultilocal == ops->nvdotprodmulti);
+  CHECK_SAME(ops->nvdotprodmultilocal, ops->nvdotprodmulti);
   unsigned bits = 0;
   for (unsigned k = 0; k < COUNT_OF(present); k++) bits |= (unsigned)present[k] << k;
   return bits;
@@ -38,13 +38,13 @@ static unsigned switched_on(N_Vector v) {
 
 TEST(each_toggle_switches_its_own_entry) {
   N_Vector x = N_VNew_Cuda(1, sunctx);
-  CHECK(switched_on(x) == ALL_ON);
+  CHECK_EQ(switched_on(x), ALL_ON);
   for (unsigned k = 0; k < COUNT_OF(toggles); k++) {
     CHECK_OK(toggles[k](x, SUNFALSE));
-    CHECK(switched_on(x) == (ALL_ON ^ (1U << k)));
+    CHECK_EQ(switched_on(x), (ALL_ON ^ (1U << k)));
     CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNFALSE));
     CHECK_OK(toggles[k](x, SUNTRUE));
-    CHECK(switched_on(x) == 1U << k);
+    CHECK_EQ(switched_on(x), 1U << k);
     CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNTRUE));
   }
   DESTROY(x);
@@ -56,7 +56,8 @@ TEST(a_clone_inherits_the_table_and_then_has_its_own) {
   x->ops->nvmin = N_VMaxNorm_Cuda;
   N_Vector y = N_VClone(x);
   CHECK_OK(N_VEnableFusedOps_Cuda(x, SUNTRUE));
-  CHECK(switched_on(y) == 0 && y->ops->nvmin == N_VMaxNorm_Cuda);
+  CHECK_EQ(switched_on(y), 0);
+  CHECK_SAME(y->ops->nvmin, N_VMaxNorm_Cuda);
   DESTROY(x, y);
 }
 
@@ -98,30 +99,38 @@ TEST(the_counters_show_what_fusion_and_the_toggles_did) {
     CHECK_OK(N_VEnableFusedOps_Cuda(v[3], mode > 0));
     CHECK_OK(N_VLinearCombination(3, c, v, v[3]));
     N_VProd(v[3], v[0], v[3]);
-    CHECK(N_VDotProd(v[3], v[1]) == 6 * N);
+    CHECK_EQ(N_VDotProd(v[3], v[1]), 6 * N);
     for (GnomonCounter counter = 0; counter < COUNT_OF(expected[0]); counter++)
-      CHECK(counter_of(v[2], counter) ==
-            expected[mode][counter] * (counter >= GNOMON_COUNTER_BYTES_MOVED ? pass : 1));
+      CHECK_EQ(counter_of(v[2], counter),
+               expected[mode][counter] * (counter >= GNOMON_COUNTER_BYTES_MOVED ? pass : 1));
     uint64_t value = 0;
-    CHECK(Gnomon_GetCounter(v[0], (GnomonCounter)5, &value) == SUN_ERR_ARG_OUTOFRANGE);
+    CHECK_EQ(Gnomon_GetCounter(v[0], (GnomonCounter)5, &value), SUN_ERR_ARG_OUTOFRANGE);
     CHECK_REPORT("unknown counter 5");
     free_pool(pool);
   }
 }
 
-TEST(local_reductions_are_the_reductions) {
+TEST(local_reductions_equal_the_ordinary_ones) {
   N_Vector x = new_ramp(4, -2, 1);
   N_Vector y = new_ramp(4, 2, 0);
   N_Vector z = N_VClone(x);
-  CHECK(N_VDotProdLocal(x, y) == -4 && N_VL1NormLocal(x) == 4);
-  CHECK(N_VMaxNormLocal(x) == 2 && N_VMinLocal(x) == -2 && N_VMinQuotientLocal(x, y) == -1);
-  CHECK(N_VWSqrSumLocal(x, y) == 24 && N_VWSqrSumMaskLocal(x, y, x) == 4);
-  CHECK(!N_VInvTestLocal(x, z) && N_VInvTestLocal(y, z) && holds_ramp(z, (Real)0.5, 0));
-  CHECK(!N_VConstrMaskLocal(y, x, z) && N_VL1Norm(z) == 3);
+  CHECK_EQ(N_VDotProdLocal(x, y), -4);
+  CHECK_EQ(N_VL1NormLocal(x), 4);
+  CHECK_EQ(N_VMaxNormLocal(x), 2);
+  CHECK_EQ(N_VMinLocal(x), -2);
+  CHECK_EQ(N_VMinQuotientLocal(x, y), -1);
+  CHECK_EQ(N_VWSqrSumLocal(x, y), 24);
+  CHECK_EQ(N_VWSqrSumMaskLocal(x, y, x), 4);
+  CHECK(!N_VInvTestLocal(x, z));
+  CHECK(N_VInvTestLocal(y, z));
+  CHECK_RAMP(z, (Real)0.5, 0);
+  CHECK(!N_VConstrMaskLocal(y, x, z));
+  CHECK_EQ(N_VL1Norm(z), 3);
   N_Vector both[] = {x, y};
   Real dots[2];
   CHECK_OK(N_VDotProdMultiLocal(2, x, both, dots));
-  CHECK(dots[0] == 6 && dots[1] == -4);
+  CHECK_EQ(dots[0], 6);
+  CHECK_EQ(dots[1], -4);
   DESTROY(x, y, z);
 }
 
@@ -130,12 +139,14 @@ TEST(the_table_describes_a_local_cuda_vector) {
   sunindextype reals = 0;
   sunindextype integers = 0;
   x->ops->nvspace(x, &reals, &integers);
-  CHECK(reals == 17 && integers == 2);
-  CHECK(N_VGetVectorID(x) == SUNDIALS_NVEC_CUDA);
-  CHECK(N_VGetLength(x) == 17 && x->ops->nvgetlocallength(x) == 17);
+  CHECK_EQ(reals, 17);
+  CHECK_EQ(integers, 2);
+  CHECK_EQ(N_VGetVectorID(x), SUNDIALS_NVEC_CUDA);
+  CHECK_EQ(N_VGetLength(x), 17);
+  CHECK_EQ(x->ops->nvgetlocallength(x), 17);
   CHECK(!x->ops->nvgetcommunicator && !x->ops->nvdotprodmultiallreduce);
 #if GNOMON_SUNDIALS_HAS_DEVICE_SETTER
-  CHECK(x->ops->nvsetdevicearraypointer == N_VSetDeviceArrayPointer_Cuda);
+  CHECK_SAME(x->ops->nvsetdevicearraypointer, N_VSetDeviceArrayPointer_Cuda);
 #endif
   DESTROY(x);
 }

@@ -28,14 +28,14 @@ static void check_operations_from(Operation first, Case c) {
 
 static void check_operations(Case c) { check_operations_from(LINEAR_SUM, c); }
 
-TEST(every_length_is_right) {
+TEST(operations_are_right_at_every_length) {
   const size_t lengths[] = {
       0, 1, 2, 3, 31, 65, TILE / 4 - 1, TILE / 4, TILE / 4 + 1, TILE - 1, TILE, TILE + 1, 10007};
   for (size_t i = 0; i < COUNT_OF(lengths); i++)
     check_operations((Case){.length = lengths[i], .count = 3, .layout = WRAPPED});
 }
 
-TEST(every_layout_is_right) {
+TEST(operations_are_right_in_every_kind_of_memory_and_alignment) {
   for (Layout layout = 0; layout < LAYOUTS; layout++)
     check_operations((Case){.length = 2 * TILE + 3, .count = 2, .layout = layout});
 }
@@ -50,14 +50,14 @@ TEST(fused_operations_equal_their_loops_whatever_aliases) {
     check_operations_from(FIRST_FUSED, (Case){.length = 5, .count = count, .aliasing = AT_RANDOM});
 }
 
-TEST(every_policy_is_right) {
+TEST(operations_are_right_under_every_policy) {
   for (size_t policy = 0; policy < POLICIES; policy++) {
     check_operations((Case){.length = 77, .count = 2, .policy = policy});
     check_operations((Case){.length = 5 * TILE + 1, .count = 2, .policy = policy});
   }
 }
 
-TEST(counts_have_no_limit) {
+TEST(array_operations_take_any_number_of_vectors) {
   // Around the sizes of a group, a chain, a batch of results and a launch.
   const size_t counts[] = {1, 4, 5, 8, 9, 32, 33, 80, 81, 100};
   for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -80,7 +80,7 @@ TEST(nans_infinities_and_subnormals_go_through) {
 }
 
 // Enough tiles that element-wise kernels take several rows at once, and results come in batches.
-TEST(many_blocks_are_right) {
+TEST(operations_are_right_with_many_blocks) {
   check_operations((Case){.length = 129 * TILE + 11, .count = 2, .aliasing = AT_RANDOM});
 }
 
@@ -95,7 +95,7 @@ TEST(batches_of_results_are_right_under_every_algorithm) {
   }
 }
 
-TEST(more_tiles_than_virtual_blocks_are_right) {
+TEST(reductions_are_right_with_more_tiles_than_virtual_blocks) {
   for (Operation operation = DOT_PROD; operation <= CONSTR_MASK; operation++)
     check_operation(operation, (Case){.length = 1100 * TILE / 8 + 1, .policy = 2});
   check_operation(DOT_PROD, (Case){.length = 1100 * TILE + 1});

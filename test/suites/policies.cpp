@@ -16,8 +16,9 @@ cudaStream_t some_stream() {
 }
 
 void check_shape(const SUNCudaExecPolicy& policy, size_t block, size_t grid_for_1000, bool atomic) {
-  CHECK(policy.blockSize() == block && policy.gridSize(1000) == grid_for_1000);
-  CHECK(policy.atomic() == atomic);
+  CHECK_EQ(policy.blockSize(), block);
+  CHECK_EQ(policy.gridSize(1000), grid_for_1000);
+  CHECK_EQ(policy.atomic(), atomic);
 }
 
 // As the class, as its clones, and as C makes it.
@@ -29,7 +30,8 @@ void check_policy(const SUNCudaExecPolicy& policy, SUNCudaExecPolicy* from_c, si
        std::initializer_list<const SUNCudaExecPolicy*>{&policy, copy.get(), moved.get(), from_c})
     check_shape(*each, block, grid_for_1000, atomic);
   CHECK(*policy.stream() == nullptr && *copy->stream() == nullptr);
-  CHECK(*moved->stream() == some_stream() && *from_c->stream() == some_stream());
+  CHECK_SAME(*moved->stream(), some_stream());
+  CHECK_SAME(*from_c->stream(), some_stream());
   Gnomon_FreePolicy(from_c);
 }
 
@@ -65,7 +67,7 @@ class UsersPolicy : public SUNCudaExecPolicy {
 
 }  // namespace
 
-TEST(each_class_has_its_shape) {
+TEST(each_policy_class_gives_its_block_and_grid_size) {
   static_assert(sundials::cuda::WARP_SIZE == 32 && sundials::cuda::MAX_BLOCK_SIZE == 1024 &&
                 sundials::cuda::MAX_WARPS == 32);
   cudaStream_t on = some_stream();
@@ -90,7 +92,7 @@ TEST(a_reduction_block_is_whole_warps) {
   CHECK(!refuses_block<SUNCudaBlockReduceAtomicExecPolicy>(32));
 }
 
-TEST(the_c_functions_report_bad_shapes) {
+TEST(the_c_policy_constructors_report_bad_sizes) {
   CHECK(Gnomon_NewBlockReducePolicy(48, 0, nullptr, sunctx) == nullptr);
   CHECK_REPORT("Gnomon_NewBlockReducePolicy: a reduction's block size must be a positive multiple");
   CHECK(Gnomon_NewThreadDirectPolicy(0, nullptr, sunctx) == nullptr);
@@ -102,7 +104,7 @@ TEST(the_c_functions_report_bad_shapes) {
   CHECK_REPORT("unknown block algorithm");
 }
 
-TEST(setting_copies_and_null_restores_the_defaults) {
+TEST(setting_a_policy_copies_it_and_null_restores_the_default) {
   N_Vector x = new_ramp(1000, 1, 0);
   N_VectorContent_Cuda content = content_of(x);
   {
@@ -113,7 +115,7 @@ TEST(setting_copies_and_null_restores_the_defaults) {
   CHECK_OK(
       N_VSetKernelExecPolicy_Cuda(x, content->stream_exec_policy, content->reduce_exec_policy));
   N_Vector y = N_VCloneEmpty(x);
-  CHECK(N_VL1Norm(x) == 1000);
+  CHECK_EQ(N_VL1Norm(x), 1000);
   CHECK_OK(N_VSetKernelExecPolicy_Cuda(x, nullptr, nullptr));
   check_shape(*content->stream_exec_policy, 256, 4, false);
   check_shape(*content->reduce_exec_policy, 256, 2, false);
@@ -126,9 +128,10 @@ TEST(a_refused_policy_leaves_the_old_ones) {
   N_Vector x = new_ramp(1000, 1, 0);
   SUNCudaThreadDirectExecPolicy good(32);
   SUNCudaBlockReduceExecPolicy too_large(2048);
-  CHECK(N_VSetKernelExecPolicy_Cuda(x, &good, &too_large) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_EQ(N_VSetKernelExecPolicy_Cuda(x, &good, &too_large), SUN_ERR_ARG_OUTOFRANGE);
   CHECK_REPORT("N_VSetKernelExecPolicy_Cuda: a policy's block size must be from 1 to 1024");
-  CHECK(content_of(x)->stream_exec_policy->blockSize() == 256 && N_VL1Norm(x) == 1000);
+  CHECK_EQ(content_of(x)->stream_exec_policy->blockSize(), 256);
+  CHECK_EQ(N_VL1Norm(x), 1000);
   DESTROY(x);
 }
 
@@ -139,20 +142,20 @@ TEST(a_subclass_serves_as_either_policy_and_is_asked_at_every_call) {
   CHECK_OK(N_VSetKernelExecPolicy_Cuda(x, &policy, &policy));
   if (on_gpu()) habits.stream = new_stream();
   N_VScale(2, x, x);
-  CHECK(N_VL1Norm(x) == 10000);
+  CHECK_EQ(N_VL1Norm(x), 10000);
   habits.block = 1;
-  CHECK(N_VL1Norm(x) == 10000);
+  CHECK_EQ(N_VL1Norm(x), 10000);
 
   cudaStream_t seen = some_stream();
   CHECK_OK(Gnomon_GetStream(x, &seen));
-  CHECK(seen == habits.stream);
-  CHECK(Gnomon_SetStream(x, some_stream()) == SUN_ERR_ARG_INCOMPATIBLE);
+  CHECK_SAME(seen, habits.stream);
+  CHECK_EQ(Gnomon_SetStream(x, some_stream()), SUN_ERR_ARG_INCOMPATIBLE);
   CHECK_REPORT("overrides stream()");
   DESTROY(x);
   if (on_gpu()) CHECK_OK(cudaStreamDestroy(habits.stream));
 }
 
-TEST(no_exception_gets_out) {
+TEST(an_exception_from_a_policy_is_caught_and_reported) {
   Habits habits;
   UsersPolicy policy(&habits);
   N_Vector x = N_VNew_Cuda(10, sunctx);
@@ -160,7 +163,7 @@ TEST(no_exception_gets_out) {
   habits.throws = true;
   CHECK(N_VClone_Cuda(x) == nullptr);
   CHECK_REPORT("N_VClone_Cuda: an execution policy threw an exception");
-  CHECK(N_VSetKernelExecPolicy_Cuda(x, nullptr, &policy) == SUN_ERR_USER_FCN_FAIL);
+  CHECK_EQ(N_VSetKernelExecPolicy_Cuda(x, nullptr, &policy), SUN_ERR_USER_FCN_FAIL);
   CHECK_REPORT("threw");
   DESTROY(x);
 }

@@ -50,7 +50,8 @@ static void compare_vector(const Program* program, size_t k) {
   const size_t length = program->tested->length;
   const Real* expected = N_VGetArrayPointer(program->reference->vectors[k]);
   Real* values = calloc(length + 1, sizeof *values);
-  CHECK(values && N_VBufPack(program->tested->vectors[k], values) == SUN_SUCCESS);
+  CHECK(values);
+  CHECK_OK(N_VBufPack(program->tested->vectors[k], values));
   for (size_t i = 0; i < length; i++)
     if (!same_bits(values[i], expected[i]))
       FAIL("vector %zu has %a at %zu, not %a", k, (double)values[i], i, (double)expected[i]);
@@ -71,11 +72,11 @@ static void call_at_random(Program* program) {
   CHECK_OK(perform(&call, program->tested->vectors, tested));
   check_both_against_oracle(&call, program->reference, tested, reference);
   for (size_t j = 0; j < call.results && has_default_bits(policy); j++)
-    CHECK(same_bits(tested[j], reference[j]));
+    CHECK_BITS(tested[j], reference[j]);
 
   CHECK_OK(perform(&call, program->eager->vectors, eager));
   for (size_t j = 0; j < call.results && policy->grid_algorithm != GNOMON_GRID_ATOMIC; j++)
-    CHECK(same_bits(tested[j], eager[j]));
+    CHECK_BITS(tested[j], eager[j]);
 }
 
 // The vector leaves its context, for one of its own.
@@ -140,4 +141,4 @@ static void run_programs(bool deferred) {
 
 TEST(eager_programs_agree_with_the_oracle_and_the_host_backend) { run_programs(false); }
 
-TEST(deferred_programs_agree_with_them_and_with_eager_ones) { run_programs(true); }
+TEST(deferred_programs_agree_with_the_oracle_and_with_eager_ones) { run_programs(true); }

@@ -10,7 +10,8 @@ enum { N = 5000 };
 
 static GnomonRequest begin(GnomonReduction kind, const N_Vector* v) {
   GnomonRequest request = NULL;
-  CHECK(Gnomon_BeginReduction(kind, v[0], v[1], v[2], &request) == SUN_SUCCESS && request);
+  CHECK_OK(Gnomon_BeginReduction(kind, v[0], v[1], v[2], &request));
+  CHECK(request);
   return request;
 }
 
@@ -20,7 +21,8 @@ static GnomonRequest begin_l1(N_Vector x) {
 
 static Real wait_for(GnomonRequest request) {
   Real result = -1;
-  CHECK(Gnomon_WaitRequest(&request, &result) == SUN_SUCCESS && !request);
+  CHECK_OK(Gnomon_WaitRequest(&request, &result));
+  CHECK(!request);
   return result;
 }
 
@@ -48,14 +50,14 @@ static void check_kinds(size_t length, Layout layout, GnomonSums sums, bool defe
   }
   for (int kind = KINDS - 1; kind >= 0; kind--) {
     describe_case("kind %d, length %zu, sums %d, deferred %d", kind, length, (int)sums, deferred);
-    CHECK(same_bits(wait_for(requests[kind]), expected[kind]));
+    CHECK_BITS(wait_for(requests[kind]), expected[kind]);
   }
   check_same_values(pool, twin);
   free_pool(pool);
   free_pool(twin);
 }
 
-TEST(every_kind_has_the_bits_of_its_blocking_call) {
+TEST(every_kind_of_request_has_the_bits_of_its_blocking_call) {
   for (GnomonSums sums = 0; sums <= GNOMON_SUMS_BINNED; sums++) {
     check_kinds(0, OWNED, sums, false);
     check_kinds(77, MANAGED, sums, false);
@@ -80,7 +82,7 @@ static void check_many_results(int count, bool deferred) {
     for (int j = 0; j < count; j += 1 + count / 8) {
       const N_Vector single[] = {v[j], v[kind == GNOMON_DOT_PROD ? count + 1 : j + 1],
                                  v[count + 1]};
-      CHECK(results[j] == blocking(kind, single));
+      CHECK_EQ(results[j], blocking(kind, single));
     }
   }
   free_pool(pool);
@@ -93,12 +95,15 @@ TEST(many_results_of_any_kind_may_follow_queued_calls) {
   check_many_results(10, true);
 }
 
-TEST(testing_gives_the_value_in_the_end) {
+TEST(polling_a_request_gives_its_result_in_the_end) {
   N_Vector x = new_ramp(N, 2, 0);
   GnomonRequest request = begin_l1(x);
   sunbooleantype done = SUNFALSE;
-  while (!done) CHECK(Gnomon_TestRequest(&request, &done, NULL) == SUN_SUCCESS && request);
-  CHECK(wait_for(request) == 2 * N);
+  while (!done) {
+    CHECK_OK(Gnomon_TestRequest(&request, &done, NULL));
+    CHECK(request);
+  }
+  CHECK_EQ(wait_for(request), 2 * N);
 
   Real result = -1;
   request = begin_l1(x);
@@ -116,7 +121,8 @@ TEST(an_operand_on_another_stream_is_not_overwritten_too_soon) {
   CHECK_OK(Gnomon_SetStream(y, stream));
   GnomonRequest request = begin(GNOMON_DOT_PROD, (N_Vector[]){x, y, NULL});
   N_VConst(0, y);
-  CHECK(N_VL1Norm(y) == 0 && wait_for(request) == 6 * N);
+  CHECK_EQ(N_VL1Norm(y), 0);
+  CHECK_EQ(wait_for(request), 6 * N);
   DESTROY(x, y);
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -134,8 +140,10 @@ TEST(a_request_outlives_its_vector_its_stream_and_their_helper) {
     DESTROY(x);
     CHECK_OK(SUNMemoryHelper_Destroy(helper));
     if (stream) CHECK_OK(cudaStreamDestroy(stream));
-    CHECK(Gnomon_AbandonRequest(&abandoned) == SUN_SUCCESS && !abandoned);
-    CHECK(wait_for(kept) == 3 * N && Gnomon_AbandonRequest(&abandoned) == SUN_SUCCESS);
+    CHECK_OK(Gnomon_AbandonRequest(&abandoned));
+    CHECK(!abandoned);
+    CHECK_EQ(wait_for(kept), 3 * N);
+    CHECK_OK(Gnomon_AbandonRequest(&abandoned));
   }
 }
 
@@ -143,39 +151,43 @@ TEST(each_request_holds_a_workspace_which_the_next_reuses) {
   N_Vector x = new_ramp(N, 1, 0);
   for (int round = 0; round < 3; round++) {
     GnomonRequest requests[] = {begin_l1(x), begin_l1(x)};
-    CHECK(N_VL1Norm(x) == N && Gnomon_AbandonRequest(&requests[0]) == 0 &&
-          wait_for(requests[1]) == N);
+    CHECK_EQ(N_VL1Norm(x), N);
+    CHECK_OK(Gnomon_AbandonRequest(&requests[0]));
+    CHECK_EQ(wait_for(requests[1]), N);
   }
-  CHECK(statistics_of(content_of(x)->mem_helper, SUNMEMTYPE_PINNED).allocations ==
-        (on_gpu() ? 3 : 0));
+  CHECK_EQ(statistics_of(content_of(x)->mem_helper, SUNMEMTYPE_PINNED).allocations,
+           (on_gpu() ? 3 : 0));
   DESTROY(x);
 }
 
-TEST(mistakes_are_reported) {
+TEST(bad_arguments_of_requests_are_reported) {
   N_Vector x = new_ramp(3, 1, 0);
   N_Vector longer = new_ramp(4, 1, 0);
   GnomonRequest request = (GnomonRequest)x;
-  CHECK(Gnomon_BeginReduction(GNOMON_DOT_PROD, x, longer, NULL, &request) != 0 && !request);
+  CHECK_NE(Gnomon_BeginReduction(GNOMON_DOT_PROD, x, longer, NULL, &request), 0);
+  CHECK(!request);
   CHECK_REPORT("Gnomon_BeginReduction: the second input has a different length");
-  CHECK(Gnomon_BeginReduction((GnomonReduction)12, x, x, x, &request) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_EQ(Gnomon_BeginReduction((GnomonReduction)12, x, x, x, &request), SUN_ERR_ARG_OUTOFRANGE);
   CHECK_REPORT("reduction 12 is unknown");
-  CHECK(Gnomon_BeginReduction(GNOMON_MIN, x, NULL, NULL, NULL) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(Gnomon_BeginReduction(GNOMON_MIN, x, NULL, NULL, NULL), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("the output is NULL");
-  CHECK(Gnomon_BeginReductions(GNOMON_INV_TEST, 1, &x, &x, x, &request) != 0);
+  CHECK_NE(Gnomon_BeginReductions(GNOMON_INV_TEST, 1, &x, &x, x, &request), 0);
   CHECK_REPORT("one at a time");
-  CHECK(Gnomon_BeginReductions(GNOMON_MIN, 0, &x, NULL, NULL, &request) != 0);
+  CHECK_NE(Gnomon_BeginReductions(GNOMON_MIN, 0, &x, NULL, NULL, &request), 0);
   CHECK_REPORT("at least 1");
 
   Real result = 0;
   sunbooleantype done = SUNFALSE;
-  CHECK(Gnomon_WaitRequest(&request, &result) == SUN_ERR_ARG_CORRUPT && isnan(result));
+  CHECK_EQ(Gnomon_WaitRequest(&request, &result), SUN_ERR_ARG_CORRUPT);
+  CHECK_NAN(result);
   CHECK_PRINTED("it has ended, or never began");
-  CHECK(Gnomon_TestRequest(&request, &done, NULL) == SUN_ERR_ARG_CORRUPT && done);
+  CHECK_EQ(Gnomon_TestRequest(&request, &done, NULL), SUN_ERR_ARG_CORRUPT);
+  CHECK(done);
   CHECK_PRINTED("it has ended, or never began");
   request = begin_l1(x);
-  CHECK(Gnomon_WaitRequest(&request, NULL) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(Gnomon_WaitRequest(&request, NULL), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("the output is NULL");
-  CHECK(wait_for(request) == 3);
+  CHECK_EQ(wait_for(request), 3);
   DESTROY(x, longer);
 }
 
@@ -205,7 +217,7 @@ TEST(binned_partials_merge_to_the_bits_of_the_whole) {
     const GnomonPartial merged =
         Gnomon_MergePartials(partial_of(kind, whole, cut, LENGTH),
                              Gnomon_MergePartials(empty, partial_of(kind, whole, 0, cut)));
-    CHECK(Gnomon_FinishPartial(merged) == blocking(kind, whole->vectors));
+    CHECK_EQ(Gnomon_FinishPartial(merged), blocking(kind, whole->vectors));
   }
   free_pool(whole);
 }
@@ -213,10 +225,11 @@ TEST(binned_partials_merge_to_the_bits_of_the_whole) {
 TEST(a_failed_or_mismatched_partial_spoils_a_merge) {
   const GnomonPartial ordered = Gnomon_MakeSumPartial(2, GNOMON_SUMS_ORDERED);
   const GnomonPartial binned = Gnomon_MakeSumPartial(3, GNOMON_SUMS_BINNED);
-  CHECK(Gnomon_FinishPartial(Gnomon_MergePartials(ordered, ordered)) == 4);
-  CHECK(Gnomon_FinishPartial(Gnomon_MergePartials(binned, binned)) == 6);
-  CHECK(Gnomon_MergePartials(ordered, binned).failure == SUN_ERR_ARG_INCOMPATIBLE);
+  CHECK_EQ(Gnomon_FinishPartial(Gnomon_MergePartials(ordered, ordered)), 4);
+  CHECK_EQ(Gnomon_FinishPartial(Gnomon_MergePartials(binned, binned)), 6);
+  CHECK_EQ(Gnomon_MergePartials(ordered, binned).failure, SUN_ERR_ARG_INCOMPATIBLE);
   const GnomonPartial spoilt =
       Gnomon_MergePartials(binned, (GnomonPartial){.failure = SUN_ERR_MEM_FAIL});
-  CHECK(spoilt.failure == SUN_ERR_MEM_FAIL && isnan(Gnomon_FinishPartial(spoilt)));
+  CHECK_EQ(spoilt.failure, SUN_ERR_MEM_FAIL);
+  CHECK_NAN(Gnomon_FinishPartial(spoilt));
 }

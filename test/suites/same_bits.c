@@ -9,7 +9,7 @@ static void compare(Operation first, Operation last, size_t length, Layout layou
                 policy->name, (int)flavour);
   Pool* gpu = new_pool(5, length, layout, policy);
   Pool* host = new_host_pool(5, length);
-  CHECK(Gnomon_GetVectorBackend(gpu->vectors[0]) == GNOMON_BACKEND_CUDA);
+  CHECK_EQ(Gnomon_GetVectorBackend(gpu->vectors[0]), GNOMON_BACKEND_CUDA);
   bool fresh = false;
   for (Operation operation = first; operation <= last; operation++) {
     if (!fresh) {
@@ -24,29 +24,29 @@ static void compare(Operation first, Operation last, size_t length, Layout layou
   free_pool(host);
 }
 
-TEST(the_backends_agree) {
+TEST(the_backends_give_the_same_bits) {
   const size_t lengths[] = {1, 2, 3, 63, 130, TILE / 4 + 1, TILE, TILE + 1, 10007, 33 * TILE + 70};
   for (size_t i = 0; i < COUNT_OF(lengths); i++)
     compare(0, OPERATIONS - 1, lengths[i], OWNED, &policies[0], ORDINARY);
 }
 
-TEST(they_agree_on_zeros_and_special_values) {
+TEST(the_backends_agree_on_zeros_and_special_values) {
   for (Flavour flavour = WITH_ZEROS; flavour < FLAVOURS; flavour++)
     for (size_t length = 2; length < 2 * TILE; length *= 5)
       compare(0, OPERATIONS - 1, length, OWNED, &policies[0], flavour);
 }
 
-TEST(they_agree_on_long_vectors) {
+TEST(the_backends_agree_on_long_vectors) {
   compare(DOT_PROD_MULTI, DOT_PROD_MULTI, 300 * TILE + 1, OWNED, &policies[0], ORDINARY);
   compare(DOT_PROD, DOT_PROD, 1100 * TILE + 77, OWNED, &policies[0], ORDINARY);
 }
 
-TEST(alignment_and_memory_change_nothing) {
+TEST(alignment_and_kind_of_memory_change_no_bit) {
   for (Layout layout = MANAGED; layout < LAYOUTS; layout++)
     compare(0, OPERATIONS - 1, 3 * TILE + 1, layout, &policies[0], ORDINARY);
 }
 
-TEST(the_grid_size_changes_nothing) {
+TEST(the_grid_size_changes_no_bit) {
   compare(0, OPERATIONS - 1, 7 * TILE + 1, OWNED, &policies[1], ORDINARY);
 }
 

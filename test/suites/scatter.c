@@ -31,8 +31,8 @@ static void free_entries(Entries e) {
 
 static void* copy_to_device(const void* array, size_t bytes) {
   void* copy = NULL;
-  CHECK(cudaMalloc(&copy, bytes + 1) == 0 &&
-        cudaMemcpy(copy, array, bytes, cudaMemcpyDefault) == 0);
+  CHECK_OK(cudaMalloc(&copy, bytes + 1));
+  CHECK_OK(cudaMemcpy(copy, array, bytes, cudaMemcpyDefault));
   CHECK_OK(cudaDeviceSynchronize());
   return copy;
 }
@@ -43,7 +43,8 @@ static SUNErrCode scatter(Entries e, N_Vector z, GnomonScatter strategy) {
   sunindextype* index = copy_to_device(e.index, e.count * sizeof *e.index);
   Real* value = copy_to_device(e.value, e.count * sizeof *e.value);
   const SUNErrCode code = Gnomon_ScatterAdd(e.count, index, value, z, strategy);
-  CHECK(cudaFree(index) == cudaSuccess && cudaFree(value) == cudaSuccess);
+  CHECK_EQ(cudaFree(index), cudaSuccess);
+  CHECK_EQ(cudaFree(value), cudaSuccess);
   return code;
 }
 
@@ -55,7 +56,7 @@ static void check_sums(size_t length, size_t count, GnomonScatter strategy, cons
   CHECK_OK(scatter(e, fill_ramp(pool->vectors[0], 0, 1), strategy));
   Real* values = read_values(pool->vectors[0]);
   for (size_t k = 0; k < count; k++) values[e.index[k]] -= e.value[k];
-  for (size_t i = 0; i < length; i++) CHECK(values[i] == (Real)i);
+  for (size_t i = 0; i < length; i++) CHECK_EQ(values[i], (Real)i);
   check_guards(pool);
   free(values);
   free_entries(e);
@@ -83,7 +84,7 @@ TEST(copies_give_the_bits_of_their_definition_on_every_backend) {
   CHECK_OK(scatter(e, z, on_gpu() ? GNOMON_SCATTER_COPIES : GNOMON_SCATTER_DEFAULT));
   Real* values = read_values(z);
   for (size_t i = 0; i < LENGTH; i++)
-    CHECK(values[i] == copies[0][i] + copies[1][i] + copies[2][i] + copies[3][i]);
+    CHECK_EQ(values[i], copies[0][i] + copies[1][i] + copies[2][i] + copies[3][i]);
   free(values);
   free_entries(e);
   DESTROY(z);
@@ -92,7 +93,8 @@ TEST(copies_give_the_bits_of_their_definition_on_every_backend) {
 TEST(the_copies_never_exceed_their_bound) {
   for (size_t length = 1; length < (size_t)1 << 36; length = 3 * length + 1) {
     const GnScatter s = {.length = length, .parts = gn_scatter_parts(length, SIZE_MAX / 2)};
-    CHECK(s.parts >= 1 && gn_copy_bytes(&s) <= (size_t)256 << 20);
+    CHECK_GE(s.parts, 1);
+    CHECK_LE(gn_copy_bytes(&s), (size_t)256 << 20);
   }
 }
 
@@ -112,9 +114,10 @@ TEST(an_index_out_of_range_is_named_and_nothing_is_added) {
     e.index[bad_indices[s].position] = bad_indices[s].index;
     for (GnomonScatter strategy = GNOMON_SCATTER_ATOMIC; strategy <= GNOMON_SCATTER_COPIES;
          strategy++) {
-      CHECK(scatter(e, z, strategy) == SUN_ERR_ARG_OUTOFRANGE);
+      CHECK_EQ(scatter(e, z, strategy), SUN_ERR_ARG_OUTOFRANGE);
       CHECK_REPORT(bad_indices[s].report);
-      CHECK(holds_ramp(z, 0, 1) && Gnomon_GetFailure(z) == SUN_SUCCESS);
+      CHECK_RAMP(z, 0, 1);
+      CHECK_OK(Gnomon_GetFailure(z));
     }
     free_entries(e);
   }
@@ -122,34 +125,34 @@ TEST(an_index_out_of_range_is_named_and_nothing_is_added) {
   free_pool(pool);
 }
 
-TEST(other_mistakes_are_reported) {
+TEST(bad_arguments_of_scatter_add_are_reported) {
   const sunindextype index[] = {0, 0};
   const Real value[] = {1, 1};
   N_Vector z = new_ramp(4, 0, 1);
   N_Vector empty = N_VNewEmpty_Cuda(sunctx);
-  CHECK(Gnomon_ScatterAdd(2, index, NULL, z, GNOMON_SCATTER_DEFAULT) == SUN_ERR_ARG_CORRUPT);
+  CHECK_EQ(Gnomon_ScatterAdd(2, index, NULL, z, GNOMON_SCATTER_DEFAULT), SUN_ERR_ARG_CORRUPT);
   CHECK_REPORT("Gnomon_ScatterAdd: the array of indices or of values is NULL");
-  CHECK(Gnomon_ScatterAdd(2, index, value, z, (GnomonScatter)3) == SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_EQ(Gnomon_ScatterAdd(2, index, value, z, (GnomonScatter)3), SUN_ERR_ARG_OUTOFRANGE);
   CHECK_REPORT("unknown strategy");
-  CHECK(Gnomon_ScatterAdd(2, index, N_VGetDeviceArrayPointer(z) + 2, z, GNOMON_SCATTER_DEFAULT) !=
-        0);
+  CHECK_NE(Gnomon_ScatterAdd(2, index, N_VGetDeviceArrayPointer(z) + 2, z, GNOMON_SCATTER_DEFAULT),
+           0);
   CHECK_REPORT("the values overlap the vector");
-  CHECK(Gnomon_ScatterAdd(2, index, value, empty, GNOMON_SCATTER_DEFAULT) != 0);
+  CHECK_NE(Gnomon_ScatterAdd(2, index, value, empty, GNOMON_SCATTER_DEFAULT), 0);
   CHECK_REPORT("the vector is empty");
-  CHECK(Gnomon_ScatterAdd(2, index, value, NULL, GNOMON_SCATTER_DEFAULT) != 0);
+  CHECK_NE(Gnomon_ScatterAdd(2, index, value, NULL, GNOMON_SCATTER_DEFAULT), 0);
   CHECK_PRINTED("the output is NULL");
-  CHECK(Gnomon_ScatterAdd(0, NULL, NULL, empty, GNOMON_SCATTER_DEFAULT) == 0 &&
-        holds_ramp(z, 0, 1));
+  CHECK_OK(Gnomon_ScatterAdd(0, NULL, NULL, empty, GNOMON_SCATTER_DEFAULT));
+  CHECK_RAMP(z, 0, 1);
   DESTROY(z, empty);
 }
 
-TEST(it_follows_deferred_operations) {
+TEST(a_scatter_add_follows_deferred_operations) {
   Pool* pool = new_pool(1, 20, OWNED, &policies[0]);
   const Entries e = {2, (sunindextype[]){3, 3}, (Real[]){2, 5}};
   defer_pool(pool, true);
   N_VConst(1, pool->vectors[0]);
-  CHECK(scatter(e, pool->vectors[0], GNOMON_SCATTER_DEFAULT) == 0 &&
-        N_VMaxNorm(pool->vectors[0]) == 8);
+  CHECK_EQ(scatter(e, pool->vectors[0], GNOMON_SCATTER_DEFAULT), 0);
+  CHECK_EQ(N_VMaxNorm(pool->vectors[0]), 8);
   free_pool(pool);
 }
 
@@ -172,6 +175,6 @@ TEST(the_inline_add_serves_kernels_and_threads) {
       CHECK_OK(pthread_create(&threads[t], NULL, assemble_on_cpu, target));
     for (size_t t = 0; t < THREADS; t++) CHECK_OK(pthread_join(threads[t], NULL));
   }
-  CHECK(holds_ramp(z, EACH, 0));
+  CHECK_RAMP(z, EACH, 0);
   DESTROY(z);
 }

@@ -23,21 +23,22 @@ static size_t extra_allocations(SUNMemoryHelper helper, cudaStream_t stream) {
   start_decay(y, minus_k);
   solve_with_cvode(y, minus_k);
   N_VCopyFromDevice_Cuda(y);
-  CHECK(is_decayed(N_VGetArrayPointer(y), 20, 1) && clones > 20);
+  CHECK(is_decayed(N_VGetArrayPointer(y), 20, 1));
+  CHECK_GT(clones, 20);
   DESTROY(y, minus_k);
   return emulator_state()->count[EMULATED_ALLOCATION] - before - (clones + 1);
 }
 
 TEST(a_solver_allocates_its_vectors_and_one_workspace) {
-  CHECK(extra_allocations(NULL, NULL) == 2);
+  CHECK_EQ(extra_allocations(NULL, NULL), 2);
 }
 
 TEST(over_the_pool_helper_no_solver_stalls_the_device_and_pinned_memory_is_reused) {
   cudaStream_t stream = new_stream();
   SUNMemoryHelper helper = Gnomon_NewPoolHelper(SIZE_MAX, sunctx);
-  CHECK(extra_allocations(helper, stream) == 2);
-  CHECK(extra_allocations(helper, stream) == 1);
-  CHECK(emulator_state()->device_stalls == 0);
+  CHECK_EQ(extra_allocations(helper, stream), 2);
+  CHECK_EQ(extra_allocations(helper, stream), 1);
+  CHECK_EQ(emulator_state()->device_stalls, 0);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
   CHECK_OK(cudaStreamDestroy(stream));
 }

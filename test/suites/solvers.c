@@ -26,7 +26,7 @@ static Real* solution(Solve solve, GnomonBackend backend, sunbooleantype fused,
   copy_raw(y, values, array, N);
   CHECK_OK(Gnomon_GetFailure(y));
   const uint64_t operations = counter_of(y, GNOMON_COUNTER_OPERATIONS);
-  CHECK((counter_of(y, GNOMON_COUNTER_LAUNCHES) < operations) == deferred);
+  CHECK_EQ((counter_of(y, GNOMON_COUNTER_LAUNCHES) < operations), deferred);
   DESTROY(y, minus_k);
   return values;
 }
@@ -37,8 +37,10 @@ static void check_solver(Solve solve) {
   Real* deferred = solution(solve, GNOMON_BACKEND_UNSET, SUNTRUE, SUNTRUE);
   Real* unfused = solution(solve, GNOMON_BACKEND_HOST, SUNFALSE, SUNFALSE);
   CHECK(is_decayed(values, N, 1));
-  for (size_t i = 0; i < N; i++)
-    CHECK(same_bits(values[i], unfused[i]) && same_bits(values[i], deferred[i]));
+  for (size_t i = 0; i < N; i++) {
+    CHECK_BITS(values[i], unfused[i]);
+    CHECK_BITS(values[i], deferred[i]);
+  }
   free(values);
   free(deferred);
   free(unfused);
@@ -50,7 +52,7 @@ TEST(arkode_is_right) { check_solver(solve_with_arkode); }
 
 TEST(ida_is_right) { check_solver(solve_with_ida); }
 
-TEST(it_works_inside_a_many_vector) {
+TEST(a_solve_works_inside_a_many_vector) {
   enum { PARTS = 3 };
   N_Vector y[PARTS] = {N_VNew_Cuda(N, sunctx), N_VNew_Cuda(0, sunctx),
                        N_VNewManaged_Cuda(7, sunctx)};
@@ -69,7 +71,7 @@ TEST(it_works_inside_a_many_vector) {
       CHECK(is_decayed(values, (size_t)N_VGetLength(y[k]), 1));
       free(values);
     }
-    CHECK(N_VMin(all_y) == N_VMin(y[0]));
+    CHECK_EQ(N_VMin(all_y), N_VMin(y[0]));
   }
   N_VDestroy(all_y);
   N_VDestroy(all_minus_k);
@@ -92,7 +94,7 @@ TEST(solvers_come_and_go_over_the_pool_helper) {
     DESTROY(y, minus_k);
   }
   for (SUNMemoryType type = SUNMEMTYPE_HOST; type <= SUNMEMTYPE_UVM; type++)
-    CHECK(statistics_of(helper, type).bytes == 0);
+    CHECK_EQ(statistics_of(helper, type).bytes, 0);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
 }

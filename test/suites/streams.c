@@ -23,10 +23,12 @@ TEST(the_default_is_stream_zero_and_clones_inherit_another) {
   cudaStream_t stream = new_stream();
   cudaStream_t seen = stream;
   N_Vector x = N_VNew_Cuda(N, sunctx);
-  CHECK(Gnomon_GetStream(x, &seen) == SUN_SUCCESS && seen == NULL);
+  CHECK_OK(Gnomon_GetStream(x, &seen));
+  CHECK(seen == NULL);
   CHECK_OK(Gnomon_SetStream(x, stream));
   N_Vector y = N_VClone(x);
-  CHECK(Gnomon_GetStream(y, &seen) == SUN_SUCCESS && seen == stream);
+  CHECK_OK(Gnomon_GetStream(y, &seen));
+  CHECK_SAME(seen, stream);
   DESTROY(x, y);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -39,7 +41,7 @@ TEST(an_operation_is_on_its_stream_when_the_call_returns) {
   N_VScale(5, x, x);
   CHECK_OK(cudaMemcpyAsync(&last, array + N - 1, sizeof last, cudaMemcpyDefault, stream));
   CHECK_OK(cudaStreamSynchronize(stream));
-  CHECK(last == 5);
+  CHECK_EQ(last, 5);
   DESTROY(x);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -52,7 +54,8 @@ TEST(a_copy_to_the_device_is_complete_on_return_for_every_stream) {
   N_VCopyToDevice_Cuda(x);
   CHECK_OK(cudaMemcpyAsync(&last, N_VGetDeviceArrayPointer(x) + N - 1, sizeof last,
                            cudaMemcpyDefault, streams[1]));
-  CHECK(cudaStreamSynchronize(streams[1]) == cudaSuccess && last == 5);
+  CHECK_EQ(cudaStreamSynchronize(streams[1]), cudaSuccess);
+  CHECK_EQ(last, 5);
   DESTROY(x);
   for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
 }
@@ -64,8 +67,9 @@ TEST(streaming_and_reducing_on_different_streams_are_ordered) {
   N_Vector x = new_ramp(N, 0, 0);
   CHECK_OK(N_VSetKernelExecPolicy_Cuda(x, streaming, reduction));
   N_VConst(4, x);
-  CHECK(N_VL1Norm(x) == 4 * N);
-  CHECK(N_VInvTest(x, x) && last_of(x) == (Real)0.25);
+  CHECK_EQ(N_VL1Norm(x), 4 * N);
+  CHECK(N_VInvTest(x, x));
+  CHECK_EQ(last_of(x), (Real)0.25);
   DESTROY(x);
   Gnomon_FreePolicy(streaming);
   Gnomon_FreePolicy(reduction);
@@ -79,16 +83,18 @@ TEST(operands_on_different_streams_are_ordered) {
   N_VConst(2, v[1]);  // a write before the read
   N_VLinearSum(1, v[0], 1, v[1], v[2]);
   N_VConst(9, v[1]);  // and one after it
-  CHECK(last_of(v[1]) == 9 && last_of(v[2]) == 3);
+  CHECK_EQ(last_of(v[1]), 9);
+  CHECK_EQ(last_of(v[2]), 3);
 
   Real c[] = {1, 1, 1};
   N_VConst(20, v[2]);
   CHECK_OK(N_VLinearCombination(3, c, v, v[0]));
   N_VConst(0, v[2]);
-  CHECK(last_of(v[2]) == 0 && last_of(v[0]) == 30);
+  CHECK_EQ(last_of(v[2]), 0);
+  CHECK_EQ(last_of(v[0]), 30);
 
   N_VConst(2, v[2]);
-  CHECK(N_VDotProd(v[0], v[2]) == 60 * N);
+  CHECK_EQ(N_VDotProd(v[0], v[2]), 60 * N);
   DESTROY(v[0], v[1], v[2]);
   for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
 }
@@ -98,7 +104,7 @@ TEST(a_vector_may_move_with_work_pending_even_from_a_destroyed_stream) {
   for (int move = 1; move <= 3; move++) {
     cudaStream_t stream = new_stream();
     CHECK_OK(Gnomon_SetStream(x, stream));
-    CHECK(N_VMin(x) == (Real)move);
+    CHECK_EQ(N_VMin(x), (Real)move);
     N_VAddConst(x, 1, x);
     CHECK_OK(cudaStreamDestroy(stream));
   }
@@ -117,13 +123,13 @@ TEST(a_helper_copies_on_its_queue_or_else_its_default) {
   N_VConst(1, x);
   CHECK_OK(SUNMemoryHelper_CopyAsync(helper, pinned, device, sizeof(Real), &stream));
   CHECK_OK(cudaStreamSynchronize(stream));
-  CHECK(*first == 1);
+  CHECK_EQ(*first, 1);
 
 #if GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES
   N_VConst(2, x);
   CHECK_OK(SUNMemoryHelper_SetDefaultQueue(helper, &stream));
   CHECK_OK(SUNMemoryHelper_Copy(helper, pinned, device, sizeof(Real), NULL));
-  CHECK(*first == 2);
+  CHECK_EQ(*first, 2);
 #endif
 
   CHECK_OK(SUNMemoryHelper_Dealloc(helper, pinned, NULL));
@@ -149,12 +155,12 @@ TEST(a_reduction_under_capture_is_refused_and_does_no_harm) {
   Real c[] = {2, 1};
   CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   N_VAddConst(v[1], 1, v[1]);
-  CHECK(isnan(N_VMaxNorm(v[0])));
+  CHECK_NAN(N_VMaxNorm(v[0]));
   CHECK_REPORT("N_VMaxNorm_Cuda: a reduction cannot be captured");
   CHECK_OK(N_VLinearCombination(2, c, v, v[0]));
   c[0] = 99;  // the call has kept its own copy
   replay_twice(stream);
-  CHECK(N_VMaxNorm(v[0]) == 8);
+  CHECK_EQ(N_VMaxNorm(v[0]), 8);
   DESTROY(v[0], v[1]);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -166,13 +172,16 @@ TEST(pool_memory_is_ready_on_the_stream_that_a_vector_moves_to) {
   N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
   CHECK_OK(Gnomon_SetStream(x, streams[0]));
   N_VConst(1, x);
-  CHECK(last_of(x) == 1 && holds_ramp(x, 1, 0));
+  CHECK_EQ(last_of(x), 1);
+  CHECK_RAMP(x, 1, 0);
   N_Vector y = N_VClone(x);
   CHECK_OK(Gnomon_SetStream(y, streams[1]));
   N_VConst(2, y);
-  CHECK(last_of(y) == 2 && holds_ramp(y, 2, 0));
+  CHECK_EQ(last_of(y), 2);
+  CHECK_RAMP(y, 2, 0);
   DESTROY(x, y);
-  CHECK(SUNMemoryHelper_Destroy(first) == 0 && SUNMemoryHelper_Destroy(helper) == 0);
+  CHECK_OK(SUNMemoryHelper_Destroy(first));
+  CHECK_OK(SUNMemoryHelper_Destroy(helper));
   for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
 }
 
@@ -180,10 +189,12 @@ TEST(the_pool_helper_only_ever_raises_what_the_pool_keeps) {
   int device = 0;
   cudaMemPool_t pool = NULL;
   uint64_t kept = 0;
-  CHECK(cudaGetDevice(&device) == 0 && cudaDeviceGetMemPool(&pool, device) == 0);
+  CHECK_OK(cudaGetDevice(&device));
+  CHECK_OK(cudaDeviceGetMemPool(&pool, device));
   CHECK_OK(SUNMemoryHelper_Destroy(Gnomon_NewPoolHelper(5000, sunctx)));
   CHECK_OK(SUNMemoryHelper_Destroy(Gnomon_NewPoolHelper(100, sunctx)));
-  CHECK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept) == 0 && kept == 5000);
+  CHECK_OK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
+  CHECK_EQ(kept, 5000);
 }
 
 TEST(every_writing_operation_can_be_captured) {
@@ -217,18 +228,18 @@ static N_Vector new_deferred_clone(cudaStream_t stream) {
   return clone;
 }
 
-TEST(a_deferred_run_is_captured_by_a_flush_or_a_refused_reduction) {
+TEST(queued_work_is_captured_by_a_flush_or_a_refused_reduction) {
   cudaStream_t stream = new_stream();
   N_Vector x = new_deferred_clone(stream);
   CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   N_VAddConst(x, 1, x);
   N_VScale(2, x, x);
-  CHECK(isnan(N_VMin(x)));
+  CHECK_NAN(N_VMin(x));
   CHECK_REPORT("cannot be captured");
   N_VAddConst(x, 1, x);
   CHECK_OK(Gnomon_Flush(x));
   replay_twice(stream);
-  CHECK(N_VMin(x) == 13);
+  CHECK_EQ(N_VMin(x), 13);
   DESTROY(x);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -236,6 +247,7 @@ TEST(a_deferred_run_is_captured_by_a_flush_or_a_refused_reduction) {
 TEST(nothing_is_deferred_on_the_per_thread_stream) {
   N_Vector x = new_deferred_clone(cudaStreamPerThread);
   N_VScale(2, x, x);
-  CHECK(counter_of(x, GNOMON_COUNTER_LAUNCHES) == 1 && N_VMin(x) == 2);
+  CHECK_EQ(counter_of(x, GNOMON_COUNTER_LAUNCHES), 1);
+  CHECK_EQ(N_VMin(x), 2);
   DESTROY(x);
 }

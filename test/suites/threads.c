@@ -35,13 +35,15 @@ static void* solve_boxes(void* helper) {
   return NULL;
 }
 
-TEST(threads_solve_with_a_context_each) { in_parallel(solve_boxes, NULL); }
+TEST(threads_solve_with_a_suncontext_each) { in_parallel(solve_boxes, NULL); }
 
-TEST(they_may_share_a_pool_helper) {
+TEST(threads_may_share_a_pool_helper) {
   SUNMemoryHelper helper = Gnomon_NewPoolHelper(SIZE_MAX, sunctx);
   in_parallel(solve_boxes, helper);
   const Statistics host = statistics_of(helper, SUNMEMTYPE_HOST);
-  CHECK(host.allocations > 0 && host.allocations == host.deallocations && host.bytes == 0);
+  CHECK_GT(host.allocations, 0);
+  CHECK_EQ(host.allocations, host.deallocations);
+  CHECK_EQ(host.bytes, 0);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
 
@@ -55,7 +57,8 @@ static void* use_clones(void* ones) {
     if (round % 2 == 1) CHECK_OK(Gnomon_SetStream(mine, stream));
     N_VScale(value - 1, ones, mine);
     N_VLinearSum(1, mine, 1, ones, mine);
-    CHECK(N_VDotProd(mine, ones) == value * N && N_VMin(ones) == 1);
+    CHECK_EQ(N_VDotProd(mine, ones), value * N);
+    CHECK_EQ(N_VMin(ones), 1);
     DESTROY(mine);
   }
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
@@ -67,11 +70,11 @@ static void share_a_context(sunbooleantype deferred) {
   CHECK_OK(Gnomon_SetDeferred(root, deferred));
   N_Vector ones = fill_ramp(N_VClone(root), 1, 0);
   in_parallel(use_clones, ones);
-  CHECK(counter_of(ones, GNOMON_COUNTER_OPERATIONS) == (uint64_t)4 * THREADS * ROUNDS);
-  CHECK(statistics_of(content_of(ones)->mem_helper, SUNMEMTYPE_PINNED).allocations <= THREADS);
+  CHECK_EQ(counter_of(ones, GNOMON_COUNTER_OPERATIONS), (uint64_t)4 * THREADS * ROUNDS);
+  CHECK_LE(statistics_of(content_of(ones)->mem_helper, SUNMEMTYPE_PINNED).allocations, THREADS);
   DESTROY(ones, root);
 }
 
 TEST(threads_clone_and_read_one_vector) { share_a_context(SUNFALSE); }
 
-TEST(they_may_share_a_queue) { share_a_context(SUNTRUE); }
+TEST(threads_may_share_a_queue) { share_a_context(SUNTRUE); }

@@ -14,7 +14,7 @@ TEST(copies_are_complete_on_return) {
     N_VCopyToDevice_Cuda(made[k]);
     N_VScale(2, made[k], made[k]);
     N_VCopyFromDevice_Cuda(made[k]);
-    for (size_t i = 0; i < N; i++) CHECK(host[i] == 2 * (Real)i);
+    for (size_t i = 0; i < N; i++) CHECK_EQ(host[i], 2 * (Real)i);
     DESTROY(made[k]);
   }
 }
@@ -27,15 +27,18 @@ TEST(a_buffer_is_the_raw_values_in_order) {
   for (size_t k = 0; k < COUNT_OF(made); k++) {
     sunindextype bytes = 0;
     CHECK_OK(N_VBufSize(made[k], &bytes));
-    CHECK(bytes == sizeof stored);
+    CHECK_EQ(bytes, sizeof stored);
     CHECK_OK(N_VBufUnpack(made[k], stored));
     Real* values = read_values(made[k]);
-    for (size_t i = 0; i < 3; i++) CHECK(values[i] == stored[i]);
+    for (size_t i = 0; i < 3; i++) CHECK_EQ(values[i], stored[i]);
     free(values);
 
     N_VScale(2, made[k], made[k]);
     CHECK_OK(N_VBufPack(made[k], packed));
-    CHECK(packed[0] == 3 && packed[1] == -4 && packed[2] == (Real)0.5 && packed[3] == 9);
+    CHECK_EQ(packed[0], 3);
+    CHECK_EQ(packed[1], -4);
+    CHECK_EQ(packed[2], (Real)0.5);
+    CHECK_EQ(packed[3], 9);
     DESTROY(made[k]);
   }
 }
@@ -45,7 +48,8 @@ TEST(a_buffer_size_never_wraps) {
   const sunindextype huge = (sunindextype)1 << (8 * sizeof(sunindextype) - 3);
   N_Vector x = N_VMake_Cuda(huge, NULL, array, sunctx);
   sunindextype bytes = 7;
-  CHECK(N_VBufSize(x, &bytes) == SUN_ERR_ARG_OUTOFRANGE && bytes == 7);
+  CHECK_EQ(N_VBufSize(x, &bytes), SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_EQ(bytes, 7);
   CHECK_REPORT("does not fit");
   DESTROY(x);
   free_array(array);
@@ -62,8 +66,10 @@ TEST(printing_shows_current_values_and_leaves_the_host_array_alone) {
   rewind(file);
   char line[64];
   size_t lines = 0;
-  for (; fgets(line, sizeof line, file); lines++) CHECK(strtod(line, NULL) == (double)lines + 0.5);
-  CHECK(lines == N && host[0] == 0 && host[N - 1] == 0);
+  for (; fgets(line, sizeof line, file); lines++) CHECK_EQ(strtod(line, NULL), (double)lines + 0.5);
+  CHECK_EQ(lines, N);
+  CHECK_EQ(host[0], 0);
+  CHECK_EQ(host[N - 1], 0);
   CHECK_OK(fclose(file));
   DESTROY(x);
   free(host);
@@ -75,28 +81,31 @@ TEST(a_device_only_vector_packs_but_has_no_host_copy) {
   N_Vector x = fill_ramp(N_VMake_Cuda(2, NULL, device, sunctx), 3, 1);
   Real packed[2];
   CHECK_OK(N_VBufPack(x, packed));
-  CHECK(packed[0] == 3 && packed[1] == 4);
+  CHECK_EQ(packed[0], 3);
+  CHECK_EQ(packed[1], 4);
   N_VCopyFromDevice_Cuda(x);
   if (on_gpu()) CHECK_REPORT("N_VCopyFromDevice_Cuda: the vector has no host array");
-  CHECK(N_VL1Norm(x) == 7);
+  CHECK_EQ(N_VL1Norm(x), 7);
   DESTROY(x);
   free_array(device);
 }
 
-TEST(length_zero_moves_nothing) {
+TEST(transfers_of_length_zero_move_nothing) {
   N_Vector x = N_VNew_Cuda(0, sunctx);
   sunindextype bytes = 7;
   N_VCopyToDevice_Cuda(x);
   N_VCopyFromDevice_Cuda(x);
   N_VPrint(x);
-  CHECK(N_VBufSize(x, &bytes) == SUN_SUCCESS && bytes == 0);
-  CHECK(N_VBufPack(x, NULL) == SUN_SUCCESS && N_VBufUnpack(x, NULL) == SUN_SUCCESS);
+  CHECK_OK(N_VBufSize(x, &bytes));
+  CHECK_EQ(bytes, 0);
+  CHECK_OK(N_VBufPack(x, NULL));
+  CHECK_OK(N_VBufUnpack(x, NULL));
   DESTROY(x);
 }
 
 TEST(missing_buffers_and_unwritable_files_are_reported) {
   N_Vector x = new_ramp(3, 1, 0);
-  CHECK(N_VBufUnpack(x, NULL) != SUN_SUCCESS);
+  CHECK_NE(N_VBufUnpack(x, NULL), SUN_SUCCESS);
   CHECK_REPORT("N_VBufUnpack_Cuda: the buffer is NULL");
   N_VPrintFile_Cuda(x, NULL);
   CHECK_REPORT("the file is NULL");
@@ -105,6 +114,6 @@ TEST(missing_buffers_and_unwritable_files_are_reported) {
   N_VPrintFile(x, read_only);
   CHECK_REPORT("cannot write");
   CHECK_OK(fclose(read_only));
-  CHECK(N_VL1Norm(x) == 3);
+  CHECK_EQ(N_VL1Norm(x), 3);
   DESTROY(x);
 }

@@ -45,7 +45,7 @@ const char* name_of(Operation operation) { return shapes[operation].name; }
 
 static size_t how_many(Many many, const Call* call) {
   const size_t numbers[] = {0, 1, call->count, call->count * call->terms};
-  CHECK(numbers[many] <= MAX_OPERANDS);
+  CHECK_LE(numbers[many], MAX_OPERANDS);
   return numbers[many];
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 SUNContext sunctx;
 static Test tests[MAX_TESTS];
 static size_t test_count;
+static const char* suite_name = "no suite";
 static const char* running = "start-up";
 static char row[256];
 static char reports[16384];
@@ -26,12 +27,12 @@ static uint64_t seed = 1;
 static _Thread_local uint64_t draws;
 
 void register_test(const char* file, const char* name, void (*test)(void)) {
-  CHECK(test_count < MAX_TESTS);
+  CHECK_LT(test_count, MAX_TESTS);
   tests[test_count++] = (Test){file, name, test};
 }
 
 void fail(const char* file, int line, const char* format, ...) {
-  printf("FAILED %s\n  %s:%d: ", running, file, line);
+  printf("FAILED %s.%s\n  %s:%d: ", suite_name, running, file, line);
   va_list arguments;
   va_start(arguments, format);
   vprintf(format, arguments);
@@ -130,13 +131,14 @@ static void run(const Test* test) {
 
   if (reports[0] != '\0') FAIL("unexpected error reports");
 #ifdef GNOMON_EMULATED
-  CHECK(emulator_state()->live_allocations == 0 && emulator_ranges()->open == 0);
+  CHECK_EQ(emulator_state()->live_allocations, 0);
+  CHECK_EQ(emulator_ranges()->open, 0);
   emulator_reset();
 #endif
   if (on_gpu()) CHECK_OK(cudaGetLastError());
   CHECK_OK(Gnomon_SetBackend(GNOMON_BACKEND_UNSET));
   CHECK_OK(SUNContext_Free(&sunctx));
-  printf("ok %s\n", test->name);
+  printf("ok %s.%s\n", suite_name, test->name);
   (void)fflush(stdout);
 }
 
@@ -147,6 +149,7 @@ static bool is_in_suite(const Test* test, const char* suite) {
 
 int main(int argc, char** argv) {
   if (argc < 2 || argc > 3) FAIL("usage: %s SUITE [TEST]", argv[0]);
+  suite_name = argv[1];
   const char* seed_text = getenv("GNOMON_TEST_SEED");
   if (seed_text) seed = strtoull(seed_text, NULL, 10);
 
@@ -159,7 +162,8 @@ int main(int argc, char** argv) {
   // Only the stream is replaced, so sanitizers still reach the real standard error.
   FILE* original = stderr;
   stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = record_printed});
-  CHECK(stderr && setvbuf(stderr, NULL, _IONBF, 0) == 0);
+  CHECK(stderr);
+  CHECK_EQ(setvbuf(stderr, NULL, _IONBF, 0), 0);
 
   size_t passed = 0;
   for (size_t i = 0; i < test_count; i++) {

@@ -3,18 +3,18 @@
 //   gnomon_tests SUITE [TEST]
 //
 // GNOMON_BACKEND picks the backend, and GNOMON_TEST_SEED the random data. Each test gets a fresh
-// context, and fails if it leaves behind an error report that it did not expect.
+// SUNContext, and fails if it leaves behind an error report that it did not expect.
 #pragma once
 
 #include <nvector/nvector_cuda.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "support/check.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef sunrealtype Real;
 
 extern SUNContext sunctx;
 
@@ -28,13 +28,6 @@ void register_test(const char* file, const char* name, void (*test)(void));
     register_test(__FILE__, #name, name);                          \
   }                                                                \
   static void name(void)
-
-// Ends the run.
-__attribute__((noreturn, format(printf, 3, 4))) void fail(const char* file, int line,
-                                                          const char* format, ...);
-#define FAIL(...) fail(__FILE__, __LINE__, __VA_ARGS__)
-#define CHECK(condition) ((condition) ? (void)0 : FAIL("expected %s", #condition))
-#define CHECK_OK(call) CHECK((call) == 0)
 
 // Says which row of a table is running, for the message of a failure.
 __attribute__((format(printf, 1, 2))) void describe_case(const char* format, ...);

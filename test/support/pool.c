@@ -57,7 +57,8 @@ static N_Vector new_wrapper(N_Vector origin, size_t length, bool unaligned, N_Ve
 
 Pool* new_pool(size_t count, size_t length, Layout layout, const Policy* policy) {
   Pool* pool = calloc(1, sizeof *pool);
-  CHECK(pool && count <= COUNT_OF(pool->vectors));
+  CHECK(pool);
+  CHECK_LE(count, COUNT_OF(pool->vectors));
   pool->length = length;
   pool->count = count;
   pool->policy = policy;
@@ -175,7 +176,7 @@ void check_both_against_oracle(const Call* call, Pool* pool, const Real* other_r
   const size_t count = pool->count;
   Expected* expected[COUNT_OF(pool->vectors)];
   Expected expected_results[MAX_OPERANDS];
-  CHECK(call->vectors <= count);
+  CHECK_LE(call->vectors, count);
   for (size_t k = 0; k < count; k++) expected[k] = read_exactly(pool->vectors[k], pool->length);
   predict(call, expected, pool->length, summation_depth(pool), expected_results);
 
@@ -185,7 +186,7 @@ void check_both_against_oracle(const Call* call, Pool* pool, const Real* other_r
   check_values(call, "result list", 0, results, expected_results, call->results);
   if (other_results)
     check_values(call, "result list", 1, other_results, expected_results, call->results);
-  CHECK(results[call->results] == GUARD_VALUE);
+  CHECK_EQ(results[call->results], GUARD_VALUE);
   for (size_t k = 0; k < count; k++) {
     Real* values = read_values(pool->vectors[k]);
     check_values(call, "vector", k, values, expected[k], pool->length);

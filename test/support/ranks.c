@@ -8,7 +8,10 @@ int start_mpi(void) {
   int started = 0;
   int rank = 0;
   CHECK_OK(MPI_Initialized(&started));
-  if (!started) CHECK(MPI_Init(NULL, NULL) == MPI_SUCCESS && atexit(stop_mpi) == 0);
+  if (!started) {
+    CHECK_EQ(MPI_Init(NULL, NULL), MPI_SUCCESS);
+    CHECK_EQ(atexit(stop_mpi), 0);
+  }
   CHECK_OK(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
   return rank;
 }

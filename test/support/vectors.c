@@ -65,20 +65,19 @@ N_Vector new_ramp(sunindextype length, Real start, Real step) {
   return fill_ramp(N_VNew_Cuda(length, sunctx), start, step);
 }
 
-bool holds_ramp(N_Vector v, Real start, Real step) {
+void check_ramp(const char* file, int line, N_Vector v, Real start, Real step) {
   Real* values = read_values(v);
-  size_t i = 0;
-  while (i < length_of(v) && values[i] == start + (Real)i * step) i++;
+  for (size_t i = 0; i < length_of(v); i++) {
+    const Real expected = start + (Real)i * step;
+    if (values[i] != expected)
+      fail(file, line, "expected element %zu to be %.17g, but it is %.17g", i, (double)expected,
+           (double)values[i]);
+  }
   free(values);
-  return i == length_of(v);
 }
 
 void set_element(N_Vector v, size_t index, Real value) {
   copy_raw(v, N_VGetDeviceArrayPointer_Cuda(v) + index, &value, 1);
-}
-
-bool same_bits(Real a, Real b) {
-  return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
 }
 
 Real random_value(void) {

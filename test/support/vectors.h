@@ -21,12 +21,11 @@ Real* read_values(N_Vector v);
 // Fills v with start, start + step, ..., and returns it.
 N_Vector fill_ramp(N_Vector v, Real start, Real step);
 N_Vector new_ramp(sunindextype length, Real start, Real step);
-bool holds_ramp(N_Vector v, Real start, Real step);
+
+void check_ramp(const char* file, int line, N_Vector v, Real start, Real step);
+#define CHECK_RAMP(v, start, step) check_ramp(__FILE__, __LINE__, v, start, step)
 
 void set_element(N_Vector v, size_t index, Real value);
-
-// Any NaN equals any other.
-bool same_bits(Real a, Real b);
 
 // Either sign, with a magnitude from 0.5 to 2: no element is small enough to be dropped unseen.
 Real random_value(void);
