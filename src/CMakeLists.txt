@@ -1,5 +1,6 @@
 set(sources
   common/backend_choice.c
+  common/environment.c
   common/report.c
   nvector/cuda/arrays.c
   nvector/cuda/call.c

@@ -1,9 +1,8 @@
 #include "common/backend_choice.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "common/environment.h"
 #include "common/report.h"
 
 static _Atomic GnomonBackend chosen = GNOMON_BACKEND_UNSET;
@@ -16,13 +15,17 @@ SUNErrCode Gnomon_SetBackend(GnomonBackend backend) {
 }
 
 static GnomonBackend from_environment(SUNContext sunctx, const char* function) {
-  const char* name = getenv("GNOMON_BACKEND");
-  if (!name || name[0] == '\0' || strcmp(name, "cuda") == 0) return GNOMON_BACKEND_CUDA;
-  if (strcmp(name, "host") == 0) return GNOMON_BACKEND_HOST;
-  if (strcmp(name, "auto") == 0) return GNOMON_BACKEND_AUTO;
-  gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
-            "GNOMON_BACKEND is \"%.40s\", but must be cuda, host or auto", name);
-  return GNOMON_BACKEND_UNSET;
+  static const GnSpelling spellings[] = {{"cuda", GNOMON_BACKEND_CUDA},
+                                         {"gpu", GNOMON_BACKEND_CUDA},
+                                         {"device", GNOMON_BACKEND_CUDA},
+                                         {"host", GNOMON_BACKEND_HOST},
+                                         {"cpu", GNOMON_BACKEND_HOST},
+                                         {"auto", GNOMON_BACKEND_AUTO},
+                                         {NULL, 0}};
+  static const GnVariable variable = {"GNOMON_BACKEND", "cuda, host or auto", spellings};
+  int backend = 0;
+  return gn_read_variable(&variable, sunctx, function, &backend) ? (GnomonBackend)backend
+                                                                 : GNOMON_BACKEND_UNSET;
 }
 
 static GnStatus count_devices(int* devices, const char* advice) {

@@ -28,6 +28,15 @@ TEST(the_environment_chooses_the_backend) {
   CHECK_EQ(backend_with("auto", 0), GNOMON_BACKEND_HOST);
 }
 
+TEST(a_backend_name_may_have_any_case_spaces_or_a_synonym) {
+  CHECK_EQ(backend_with(" CUDA ", 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("gpu", 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("Device", 1), GNOMON_BACKEND_CUDA);
+  CHECK_EQ(backend_with("Host\r\n", 1), GNOMON_BACKEND_HOST);
+  CHECK_EQ(backend_with("CPU", 1), GNOMON_BACKEND_HOST);
+  CHECK_EQ(backend_with("\tAuto", 0), GNOMON_BACKEND_HOST);
+}
+
 TEST(without_a_device_the_default_fails_and_names_the_setting) {
   CHECK_EQ(backend_with(NULL, 0), GNOMON_BACKEND_UNSET);
   CHECK_REPORT("set GNOMON_BACKEND=host or auto (cudaErrorNoDevice");

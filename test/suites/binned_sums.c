@@ -266,13 +266,13 @@ TEST(clones_inherit_the_kind_of_sums_and_a_call_follows_its_first_input) {
 }
 
 TEST(the_environment_chooses_the_sums_of_new_vectors) {
-  CHECK_OK(setenv("GNOMON_SUMS", "binned", 1));
+  CHECK_OK(setenv("GNOMON_SUMS", " Binned", 1));
   N_Vector x = N_VNewEmpty_Cuda(sunctx);
   CHECK_EQ(Gnomon_GetSums(x), GNOMON_SUMS_BINNED);
   CHECK_EQ(N_VL1Norm(x), 0);
   CHECK_OK(setenv("GNOMON_SUMS", "exact", 1));
   CHECK(!N_VNewEmpty_Cuda(sunctx));
-  CHECK_REPORT("GNOMON_SUMS must be ordered or binned");
+  CHECK_REPORT("GNOMON_SUMS is \"exact\", but must be ordered or binned");
   CHECK_OK(unsetenv("GNOMON_SUMS"));
   DESTROY(x);
 }

@@ -33,16 +33,17 @@ TEST(deferral_is_off_by_default_and_clones_inherit_it) {
 }
 
 TEST(the_environment_can_turn_deferral_on) {
-  const char* values[] = {"", "0", "1"};
+  const char* values[] = {"", " ", "0", "False", "OFF", "no\n", "1", " 1 ", "true", "On", "\tYES"};
   for (size_t k = 0; k < COUNT_OF(values); k++) {
+    describe_case("\"%s\"", values[k]);
     CHECK_OK(setenv("GNOMON_DEFER", values[k], 1));
     N_Vector x = N_VNew_Cuda(N, sunctx);
-    CHECK_EQ(Gnomon_IsDeferred(x), (k == 2));
+    CHECK_EQ(Gnomon_IsDeferred(x), k >= 6);
     DESTROY(x);
   }
-  CHECK_OK(setenv("GNOMON_DEFER", "yes", 1));
+  CHECK_OK(setenv("GNOMON_DEFER", "on ce", 1));
   CHECK(!N_VNew_Cuda(N, sunctx));
-  CHECK_REPORT("N_VNew_Cuda: GNOMON_DEFER must be 0 or 1");
+  CHECK_REPORT("N_VNew_Cuda: GNOMON_DEFER is \"on ce\", but must be 0 or 1");
   CHECK_OK(unsetenv("GNOMON_DEFER"));
 }
 

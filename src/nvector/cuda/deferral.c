@@ -1,21 +1,22 @@
 // The public side of deferred fusion, and the counters that show what it did.
-#include <stdlib.h>
-#include <string.h>
-
+#include "common/environment.h"
 #include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/vector.h"
 
-static GnStatus set_deferred(N_Vector v, bool on) {
+GnStatus gn_set_deferred(N_Vector v, bool on) {
   const GnStatus status = on ? gn_queue_create(gn_context(v)) : gn_flush(gn_context(v));
   if (!on || !gn_failed(status)) gn_private(v)->deferred = on;
   return status;
 }
 
-GnStatus gn_defer_by_environment(N_Vector v) {
-  const char* value = getenv("GNOMON_DEFER");
-  if (!value || value[0] == '\0' || strcmp(value, "0") == 0) return gn_ok();
-  if (strcmp(value, "1") == 0) return set_deferred(v, true);
-  return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "GNOMON_DEFER must be 0 or 1");
+bool gn_read_defer_variable(SUNContext sunctx, const char* function, bool* deferred) {
+  static const GnSpelling spellings[] = {{"0", 0},    {"false", 0}, {"off", 0}, {"no", 0}, {"1", 1},
+                                         {"true", 1}, {"on", 1},    {"yes", 1}, {NULL, 0}};
+  static const GnVariable variable = {"GNOMON_DEFER", "0 or 1", spellings};
+  int value = 0;
+  const bool valid = gn_read_variable(&variable, sunctx, function, &value);
+  *deferred = value != 0;
+  return valid;
 }
 
 SUNErrCode gn_check_and_flush(N_Vector v, const char* function) {
@@ -27,7 +28,7 @@ SUNErrCode gn_check_and_flush(N_Vector v, const char* function) {
 SUNErrCode Gnomon_SetDeferred(N_Vector v, sunbooleantype on) {
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
-  return gn_report_status(v->sunctx, __func__, set_deferred(v, on != SUNFALSE));
+  return gn_report_status(v->sunctx, __func__, gn_set_deferred(v, on != SUNFALSE));
 }
 
 sunbooleantype Gnomon_IsDeferred(N_Vector v) {

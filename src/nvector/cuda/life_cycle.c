@@ -63,6 +63,11 @@ static N_Vector new_root(const char* function, sunindextype length, bool managed
               (long long)length);
     return NULL;
   }
+  bool binned = false;
+  bool deferred = false;
+  if (!gn_read_sums_variable(sunctx, function, &binned) ||
+      !gn_read_defer_variable(sunctx, function, &deferred))
+    return NULL;
   int devices = 0;
   const GnomonBackend backend = gn_choose_backend(sunctx, function, &devices);
   N_Vector v = backend == GNOMON_BACKEND_UNSET ? NULL : new_empty_vector(function, sunctx);
@@ -71,6 +76,7 @@ static N_Vector new_root(const char* function, sunindextype length, bool managed
   N_VectorContent_Cuda content = gn_content(v);
   gn_fill_op_table(v->ops);
   gn_private(v)->managed = managed;
+  gn_private(v)->binned = binned;
   gn_make_shared(v);
   content->length = length;
   content->mem_helper = helper ? helper : SUNMemoryHelper_Cuda(sunctx);
@@ -80,8 +86,7 @@ static N_Vector new_root(const char* function, sunindextype length, bool managed
 
   GnStatus status = gn_context_new(backend, devices, content->mem_helper, &gn_private(v)->context);
   if (!gn_failed(status)) status = copy_policies(v, NULL, NULL);
-  if (!gn_failed(status)) status = gn_sums_by_environment(v);
-  if (!gn_failed(status)) status = gn_defer_by_environment(v);
+  if (!gn_failed(status)) status = gn_set_deferred(v, deferred);
   return finish(v, function, status);
 }
 

@@ -1,16 +1,14 @@
 // The choice between ordered and binned sums.
-#include <stdlib.h>
-#include <string.h>
-
+#include "common/environment.h"
 #include "nvector/cuda/vector.h"
 
-GnStatus gn_sums_by_environment(N_Vector v) {
-  const char* value = getenv("GNOMON_SUMS");
-  if (!value || value[0] == '\0' || strcmp(value, "ordered") == 0) return gn_ok();
-  if (strcmp(value, "binned") != 0)
-    return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "GNOMON_SUMS must be ordered or binned");
-  gn_private(v)->binned = true;
-  return gn_ok();
+bool gn_read_sums_variable(SUNContext sunctx, const char* function, bool* binned) {
+  static const GnSpelling spellings[] = {{"ordered", 0}, {"binned", 1}, {NULL, 0}};
+  static const GnVariable variable = {"GNOMON_SUMS", "ordered or binned", spellings};
+  int value = 0;
+  const bool valid = gn_read_variable(&variable, sunctx, function, &value);
+  *binned = value != 0;
+  return valid;
 }
 
 SUNErrCode Gnomon_SetSums(N_Vector v, GnomonSums sums) {

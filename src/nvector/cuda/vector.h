@@ -110,7 +110,9 @@ void gn_free_arrays(N_Vector v, cudaStream_t stream);
 
 // ---- deferral.c
 
-GnStatus gn_defer_by_environment(N_Vector v);
+// Reads GNOMON_DEFER. Returns false after reporting a bad value.
+bool gn_read_defer_variable(SUNContext sunctx, const char* function, bool* deferred);
+GnStatus gn_set_deferred(N_Vector v, bool on);
 
 // As gn_check_vector, and then flushes the context's queue. If the flush fails, that is reported
 // and sets the sticky error, but this function still returns success.
@@ -122,7 +124,8 @@ static inline void gn_make_shared(N_Vector v) {
 
 // ---- sums.c
 
-GnStatus gn_sums_by_environment(N_Vector v);
+// Reads GNOMON_SUMS. Returns false after reporting a bad value.
+bool gn_read_sums_variable(SUNContext sunctx, const char* function, bool* binned);
 
 static inline bool gn_is_sums(GnomonSums sums) { return (unsigned)sums <= GNOMON_SUMS_BINNED; }
 
