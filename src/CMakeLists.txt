@@ -27,7 +27,9 @@ set(sources
   nvector/cuda/host/parallel_loop.c
   nvector/cuda/host/run.c
   nvector/cuda/host/scatter.c
+  nvector/cuda/host/threads.c
   nvector/cuda/host/tile.c
+  nvector/cuda/host/workspace.c
   nvector/cuda/ir/bins.c
   nvector/cuda/ir/fused_program.c
   nvector/cuda/life_cycle.c
@@ -43,19 +45,24 @@ set(sources
   nvector/cuda/sums.c
   nvector/cuda/transfer.c
   nvector/cuda/vector.c
+  runtime/device.c
+  runtime/driver.c
   runtime/policy.cpp
   runtime/policy_constructors.cpp
   runtime/streams.c
   sunmemory/builtin.c
   sunmemory/copy.c
   sunmemory/helper.c
+  sunmemory/pinned_blocks.c
   sunmemory/source.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gnomon_sources ${sources} PARENT_SCOPE)
 
 # OpenMP is linked by its flag: given a path to libgomp, CMake warns that conda's would hide it.
 separate_arguments(openmp NATIVE_COMMAND "${OpenMP_C_FLAGS}")
-set(gnomon_system_libraries ${openmp} ${CMAKE_THREAD_LIBS_INIT} m)
+# OpenMP's threads outlive our last call, and would crash if dlclose unloaded their code with ours.
+set(never_unload -Wl,-z,nodelete)
+set(gnomon_system_libraries ${openmp} ${never_unload} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 set(gnomon_system_libraries ${gnomon_system_libraries} PARENT_SCOPE)
 
 # What any build of these sources needs, the tests' emulated one included.
@@ -64,8 +71,9 @@ function(gnomon_set_library_options target)
   target_include_directories(${target} BEFORE PRIVATE
     "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
   # Neither -f flag changes a value. They let loops with a choice or a root in them vectorise.
+  # -fexceptions runs the GN_CLEANUP functions when a caller's handler or helper throws.
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
+    "$<$<COMPILE_LANGUAGE:C>:-fexceptions;-fno-trapping-math;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
   target_link_libraries(${target} PRIVATE ${gnomon_sundials_core} ${gnomon_system_libraries})
 endfunction()
 
@@ -84,5 +92,4 @@ if(GNOMON_NVTX)
   endif()
   target_include_directories(gnomon_objects SYSTEM PRIVATE "${gnomon_nvtx_include}")
   target_compile_definitions(gnomon_objects PRIVATE GN_NVTX)
-  set(gnomon_system_libraries ${gnomon_system_libraries} ${CMAKE_DL_LIBS} PARENT_SCOPE)
 endif()

@@ -2,8 +2,8 @@ add_subdirectory(emulator)
 
 # Suites that run on every backend, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
-  bad_operands.c binned_sums.c deferral.c edge_values.c foreign_helpers.c life_cycle.c
-  manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c
+  bad_operands.c binned_sums.c deferral.c edge_values.c exceptions.cpp foreign_helpers.c
+  life_cycle.c manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c
   scatter.c solvers.c threads.c transfers.c)
 set(suites_cuda call_pair.c every_kernel.c same_bits.c streams.c)
 set(suites_emulator

@@ -60,7 +60,8 @@ typedef enum GnomonGridAlgorithm {
 } GnomonGridAlgorithm;
 
 /* The policy classes, for C. `block` is threads per block: 1 to 1024, and for the three reduction
- * policies a multiple of 32. `grid` caps the number of blocks; 0 lets a reduction policy choose.
+ * policies a multiple of 32. `grid` caps the number of blocks; 0 lets a reduction policy choose,
+ * and makes a grid-stride policy fit only for vectors of length 0.
  * Each returns NULL after reporting to `sunctx`. N_VSetKernelExecPolicy_Cuda copies a policy, so it
  * can be freed right after that call. */
 GNOMON_EXPORT SUNCudaExecPolicy* Gnomon_NewThreadDirectPolicy(size_t block, cudaStream_t stream,

@@ -24,6 +24,10 @@
 #define GN_END_C
 #endif
 
+// Calls function(&variable) when the variable goes out of scope. That includes an exception passing
+// through, which a caller's error handler or memory helper may throw.
+#define GN_CLEANUP(function) __attribute__((cleanup(function)))
+
 typedef sunrealtype GnReal;
 
 #if defined(SUNDIALS_DOUBLE_PRECISION)

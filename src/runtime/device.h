@@ -1,24 +1,37 @@
-// Working on a vector's own device, whichever one the caller has made current.
+// Guards that set up the calling thread's CUDA state for work on a vector, and restore it after.
 #pragma once
 
 #include "common/status.h"
 
-// Stands for the device when there is at most one, so that no call need ask CUDA which is current.
-enum { GN_ONLY_DEVICE = -1 };
+GN_BEGIN_C
 
-// Makes `device` current. *previous is for gn_leave_device, which may follow a failure too.
-static inline GnStatus gn_enter_device(int device, int* previous) {
-  *previous = GN_ONLY_DEVICE;
-  if (device == GN_ONLY_DEVICE) return gn_ok();
-  int current = 0;
-  cudaError_t error = cudaGetDevice(&current);
-  if (error == cudaSuccess && current != device) {
-    *previous = current;
-    error = cudaSetDevice(device);
-  }
-  return gn_cuda_status(error, "cannot switch to the vector's device");
-}
+// These stand in for a device's number where no call need ask CUDA which device is current.
+enum {
+  GN_ONLY_DEVICE = -1,  // the machine has one GPU
+  GN_NO_DEVICE = -2     // the host backend, which must not call CUDA at all
+};
 
-static inline void gn_leave_device(int previous) {
-  if (previous != GN_ONLY_DEVICE) (void)cudaSetDevice(previous);
-}
+// What has to be restored. A zeroed guard restores nothing.
+typedef struct {
+  enum { GN_NOT_SWITCHED, GN_SET_DEVICE, GN_PUSHED_CONTEXT } how;
+  int device;  // to switch back to, or whose CUDA context was pushed
+  bool relaxed;
+  enum cudaStreamCaptureMode capture_mode;
+} GnDeviceGuard;
+
+#define GN_DEVICE_GUARD(name) GnDeviceGuard name GN_CLEANUP(gn_leave_device) = {0}
+
+// Makes `device` current. That is enough for launches.
+GnStatus gn_switch_device(int device, GnDeviceGuard* guard);
+
+// Lets this thread allocate, free and wait. While any stream of the program is being captured in
+// CUDA's global mode, those calls would otherwise fail and invalidate that capture.
+void gn_relax_capture(int device, GnDeviceGuard* guard);
+
+// Does both.
+GnStatus gn_enter_device(int device, GnDeviceGuard* guard);
+
+// Restores the thread's state, and leaves the guard zeroed. It may follow a failure too.
+void gn_leave_device(GnDeviceGuard* guard);
+
+GN_END_C

@@ -48,7 +48,7 @@ GnStatus describe(const SUNCudaExecPolicy& policy, size_t length, GnLaunch* laun
   if (launch->threads < 1 || launch->threads > GN_MAX_THREADS)
     return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "a policy's block size must be from 1 to 1024");
   launch->max_blocks = policy.gridSize(length);
-  if (launch->max_blocks < 1)
+  if (launch->max_blocks < 1 && length > 0)
     return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "a policy's grid size must be at least 1");
   launch->stream = stream_of(policy);
   launch->block_algorithm = block_algorithm_of(policy);

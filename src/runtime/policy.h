@@ -18,7 +18,8 @@ GnStatus gn_policy_copy_to_stream(const SUNCudaExecPolicy* policy, cudaStream_t 
 
 GnStatus gn_policy_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream);
 
-// What the policy asks for `length` elements, at least 1. Fails if CUDA could not launch that.
+// What the policy asks for `length` elements. Fails if CUDA could not launch that. No elements need
+// no launch, so for those any grid will do.
 GnStatus gn_policy_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch);
 
 GN_END_C

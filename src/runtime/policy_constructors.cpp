@@ -27,7 +27,7 @@ SUNCudaExecPolicy* make(SUNContext sunctx, const char* function, Arguments... ar
   try {
     auto policy = std::make_unique<Policy>(arguments...);
     GnLaunch launch;
-    if (gn_report_status(sunctx, function, gn_policy_launch(policy.get(), 1, &launch)) ==
+    if (gn_report_status(sunctx, function, gn_policy_launch(policy.get(), 0, &launch)) ==
         SUN_SUCCESS)
       return policy.release();
   } catch (const std::invalid_argument& error) {

@@ -21,3 +21,19 @@ GnStatus gn_stream_is_capturing(cudaStream_t stream, bool* capturing) {
   *capturing = capture != cudaStreamCaptureStatusNone;
   return gn_cuda_status(error, "the stream cannot be used");
 }
+
+GnStatus gn_stream_id(cudaStream_t stream, unsigned long long* id) {
+  const cudaError_t error = cudaStreamGetId(stream, id);
+  ++*id;
+  return gn_cuda_status(error, "the stream cannot be used");
+}
+
+// cudaDeviceSynchronize would invalidate every graph capture that is under way, in any capture
+// mode. cudaFree also waits for all streams, since any kernel may be using the memory, and is
+// allowed.
+GnStatus gn_wait_for_device(void) {
+  void* byte = NULL;
+  cudaError_t error = cudaMalloc(&byte, 1);
+  if (error == cudaSuccess) error = cudaFree(byte);
+  return gn_cuda_status(error, "waiting for the device failed");
+}

@@ -87,6 +87,10 @@ bool gn_helper_is_pooled(SUNMemoryHelper helper) {
   return helper->ops->alloc == SUNMemoryHelper_Alloc_Cuda && source_of(helper)->pooled;
 }
 
+GnPinnedBlocks* gn_helper_pinned_blocks(SUNMemoryHelper helper) {
+  return gn_helper_is_pooled(helper) ? &source_of(helper)->pinned_blocks : NULL;
+}
+
 SUNMemoryHelper SUNMemoryHelper_Clone_Cuda(SUNMemoryHelper helper) {
   if (check_arguments(helper, __func__, SUNMEMTYPE_HOST, true) != SUN_SUCCESS) return NULL;
   SUNMemoryHelper clone = new_helper(__func__, helper->sunctx);
@@ -115,7 +119,7 @@ SUNErrCode SUNMemoryHelper_Destroy_Cuda(SUNMemoryHelper helper) {
   if (content) {
     if (atomic_fetch_sub_explicit(&content->references, 1, memory_order_acq_rel) > 1)
       return SUN_SUCCESS;
-    gn_source_destroy(&content->source);
+    gn_free_pinned_blocks(&content->source.pinned_blocks);
     gn_forget_all_sizes(content->sizes);
     pthread_mutex_destroy(&content->lock);
     free(content);
@@ -142,16 +146,14 @@ static bool count_allocation(Content* content, SUNMemory memory, size_t bytes) {
   return counted;
 }
 
-// Returns the memory's size, or 0 if that is not known.
-static size_t count_deallocation(Content* content, SUNMemory memory) {
-  if (!content) return 0;
+static void count_deallocation(Content* content, SUNMemory memory) {
+  if (!content) return;
   pthread_mutex_lock(&content->lock);
   const size_t bytes = gn_forget_size(&content->sizes, memory);
   Statistics* statistics = &content->statistics[memory->type];
   statistics->deallocations++;
   statistics->bytes -= gn_min_size(bytes, statistics->bytes);  // it may have come from a clone
   pthread_mutex_unlock(&content->lock);
-  return bytes;
 }
 
 static Statistics read_statistics(Content* content, SUNMemoryType type) {
@@ -201,7 +203,7 @@ static SUNErrCode allocate(SUNMemoryHelper helper, const char* function, SUNMemo
     }
   }
   free(memory);
-  (void)gn_source_free(source_of(helper), array, bytes, type, stream);
+  (void)gn_source_free(source_of(helper), array, type, stream);
   return gn_report_status(helper->sunctx, function,
                           gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a SUNMemory"));
 }
@@ -228,10 +230,11 @@ SUNErrCode SUNMemoryHelper_Dealloc_Cuda(SUNMemoryHelper helper, SUNMemory memory
   if (code != SUN_SUCCESS) return code;
 
   GnStatus status = gn_ok();
-  if (memory->own)
-    status =
-        gn_source_free(source_of(helper), memory->ptr, count_deallocation(helper->content, memory),
-                       memory->type, gn_stream_of_queue(helper, queue));
+  if (memory->own) {
+    count_deallocation(helper->content, memory);
+    status = gn_source_free(source_of(helper), memory->ptr, memory->type,
+                            gn_stream_of_queue(helper, queue));
+  }
   free(memory);
   return gn_report_status(helper->sunctx, __func__, status);
 }

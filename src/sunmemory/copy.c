@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/report.h"
+#include "runtime/device.h"
 #include "runtime/streams.h"
 #include "sunmemory/helper.h"
 
@@ -18,6 +19,8 @@ static GnStatus copy(SUNMemory to, SUNMemory from, size_t bytes, cudaStream_t st
     memmove(to->ptr, from->ptr, bytes);
     return gn_ok();
   }
+  GN_DEVICE_GUARD(guard);
+  gn_relax_capture(GN_ONLY_DEVICE, &guard);
   const GnStatus status = gn_cuda_status(
       cudaMemcpyAsync(to->ptr, from->ptr, bytes, cudaMemcpyDefault, stream), "the copy failed");
   return wait && !gn_failed(status) ? gn_wait_for_stream(stream) : status;

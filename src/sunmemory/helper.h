@@ -6,6 +6,8 @@
 
 #include "common/status.h"
 
+typedef struct GnPinnedBlocks GnPinnedBlocks;
+
 // The struct's tag differs between releases.
 typedef __typeof__(*(SUNMemory)NULL) GnMemory;
 
@@ -18,6 +20,9 @@ bool gn_builtin_helper_retain(SUNMemoryHelper helper);
 
 // Whether the helper's device memory is ready only in the order of the stream that asked for it.
 bool gn_helper_is_pooled(SUNMemoryHelper helper);
+
+// The blocks that a pool helper keeps, or NULL for any other helper.
+GnPinnedBlocks* gn_helper_pinned_blocks(SUNMemoryHelper helper);
 
 typedef struct {
   SUNMemoryHelper helper;

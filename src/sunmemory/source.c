@@ -5,9 +5,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "runtime/device.h"
+
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 GnStatus gn_source_use_pool(GnSource* source, size_t keep_bytes) {
+  GN_DEVICE_GUARD(guard);
+  gn_relax_capture(GN_ONLY_DEVICE, &guard);
   int device = 0;
   cudaMemPool_t pool = NULL;
   uint64_t kept = 0;
@@ -20,36 +24,6 @@ GnStatus gn_source_use_pool(GnSource* source, size_t keep_bytes) {
     error = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &wanted);
   source->pooled = true;
   return gn_cuda_status(error, "the device has no stream-ordered memory pool");
-}
-
-void gn_source_destroy(GnSource* source) {
-  for (size_t k = 0; source->pooled && k < GN_SPARE_BLOCKS; k++) {
-    void* block = atomic_load(&source->spare[k]);
-    if (block) (void)cudaFreeHost(block);
-  }
-}
-
-static bool is_kept(const GnSource* source, size_t bytes) {
-  return source->pooled && bytes == GN_SPARE_BYTES;
-}
-
-static cudaError_t allocate_pinned(GnSource* source, void** array, size_t bytes) {
-  for (size_t k = 0; is_kept(source, bytes) && k < GN_SPARE_BLOCKS; k++) {
-    *array = atomic_exchange(&source->spare[k], NULL);
-    if (*array) return cudaSuccess;
-  }
-  return cudaMallocHost(array, bytes);
-}
-
-static cudaError_t free_pinned(GnSource* source, void* array, size_t bytes, cudaStream_t stream) {
-  // The stream may still be using the block, and its next user may be on another.
-  if (is_kept(source, bytes) && cudaStreamSynchronize(stream) == cudaSuccess) {
-    for (size_t k = 0; k < GN_SPARE_BLOCKS; k++) {
-      void* vacant = NULL;
-      if (atomic_compare_exchange_strong(&source->spare[k], &vacant, array)) return cudaSuccess;
-    }
-  }
-  return cudaFreeHost(array);
 }
 
 static GnStatus allocate_host(void** array, size_t bytes) {
@@ -65,31 +39,33 @@ static GnStatus allocate_host(void** array, size_t bytes) {
   return gn_ok();
 }
 
-GnStatus gn_source_allocate(GnSource* source, void** array, size_t bytes, SUNMemoryType type,
+GnStatus gn_source_allocate(const GnSource* source, void** array, size_t bytes, SUNMemoryType type,
                             cudaStream_t stream) {
   if (bytes == 0) return gn_ok();  // which cudaMallocManaged would refuse
-  switch (type) {
-  case SUNMEMTYPE_PINNED:
-    return gn_cuda_status(allocate_pinned(source, array, bytes), "cannot allocate pinned memory");
-  case SUNMEMTYPE_DEVICE:
-    return gn_cuda_status(
-        source->pooled ? cudaMallocAsync(array, bytes, stream) : cudaMalloc(array, bytes),
-        "cannot allocate device memory");
-  case SUNMEMTYPE_UVM:
+  if (type == SUNMEMTYPE_HOST) return allocate_host(array, bytes);
+  GN_DEVICE_GUARD(guard);
+  gn_relax_capture(GN_ONLY_DEVICE, &guard);
+  if (type == SUNMEMTYPE_PINNED)
+    return gn_cuda_status(cudaMallocHost(array, bytes), "cannot allocate pinned memory");
+  if (type == SUNMEMTYPE_UVM)
     return gn_cuda_status(cudaMallocManaged(array, bytes, cudaMemAttachGlobal),
                           "cannot allocate managed memory");
-  case SUNMEMTYPE_HOST: break;
-  }
-  return allocate_host(array, bytes);
+  return gn_cuda_status(
+      source->pooled ? cudaMallocAsync(array, bytes, stream) : cudaMalloc(array, bytes),
+      "cannot allocate device memory");
 }
 
-GnStatus gn_source_free(GnSource* source, void* array, size_t bytes, SUNMemoryType type,
+GnStatus gn_source_free(const GnSource* source, void* array, SUNMemoryType type,
                         cudaStream_t stream) {
-  cudaError_t error = cudaSuccess;
-  if (type == SUNMEMTYPE_HOST || !array)
+  if (type == SUNMEMTYPE_HOST || !array) {
     free(array);
-  else if (type == SUNMEMTYPE_PINNED)
-    error = free_pinned(source, array, bytes, stream);
+    return gn_ok();
+  }
+  GN_DEVICE_GUARD(guard);
+  gn_relax_capture(GN_ONLY_DEVICE, &guard);
+  cudaError_t error = cudaSuccess;
+  if (type == SUNMEMTYPE_PINNED)
+    error = cudaFreeHost(array);
   else if (type == SUNMEMTYPE_DEVICE && source->pooled)
     error = cudaFreeAsync(array, stream);
   else

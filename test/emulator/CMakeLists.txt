@@ -10,9 +10,10 @@ endif()
 
 # The runtime is left uninstrumented, for speed and because it switches stacks.
 add_library(gnomon_emulator STATIC
-  device.cpp fiber.cpp grid.cpp host_allocations.cpp memory.cpp ranges.cpp streams.cpp)
+  device.cpp driver.cpp fiber.cpp grid.cpp host_allocations.cpp memory.cpp ranges.cpp streams.cpp)
 target_link_options(gnomon_emulator INTERFACE
-  LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=_Znwm)
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=_Znwm
+  LINKER:--wrap=dlopen,--wrap=dlsym)
 gnomon_set_compiler_options(gnomon_emulator)
 target_include_directories(gnomon_emulator SYSTEM BEFORE INTERFACE include)
 target_include_directories(gnomon_emulator BEFORE PRIVATE include)

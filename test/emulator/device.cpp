@@ -57,6 +57,19 @@ int& current_device() {
   return device;
 }
 
+bool& has_context() {
+  thread_local bool bound = false;
+  return bound;
+}
+
+cudaError_t bind_context(int device) {
+  if ((current.unavailable_devices >> device & 1U) != 0) return cudaErrorDevicesUnavailable;
+  current.devices_with_context |= 1U << device;
+  current_device() = device;
+  has_context() = true;
+  return cudaSuccess;
+}
+
 cudaError_t& last_error() {
   thread_local cudaError_t error = cudaSuccess;
   return error;
@@ -77,6 +90,7 @@ void emulator_reset() {
   const emulator::RuntimeLock lock;
   emulator::finish_all();
   emulator::current_device() = 0;
+  emulator::has_context() = false;
   emulator::device_fault() = emulator::last_error() = cudaSuccess;
   const size_t live = current.live_allocations;
   current = initial_state();
@@ -96,12 +110,16 @@ const char* cudaGetErrorName(cudaError_t error) {
     NAME(cudaErrorMemoryAllocation)
     NAME(cudaErrorCudartUnloading)
     NAME(cudaErrorInvalidConfiguration)
+    NAME(cudaErrorDevicesUnavailable)
     NAME(cudaErrorNoDevice)
     NAME(cudaErrorInvalidDevice)
     NAME(cudaErrorNotReady)
     NAME(cudaErrorIllegalAddress)
     NAME(cudaErrorLaunchOutOfResources)
+    NAME(cudaErrorHostMemoryAlreadyRegistered)
+    NAME(cudaErrorHostMemoryNotRegistered)
     NAME(cudaErrorStreamCaptureUnsupported)
+    NAME(cudaErrorStreamCaptureInvalidated)
 #undef NAME
   }
   return "an unknown error";
@@ -135,8 +153,9 @@ cudaError_t cudaGetDevice(int* device) {
 cudaError_t cudaSetDevice(int device) {
   if (device < 0 || device >= current.devices)
     return emulator::last_error() = cudaErrorInvalidDevice;
-  emulator::current_device() = device;
-  return cudaSuccess;
+  const emulator::RuntimeLock lock;
+  const cudaError_t error = emulator::bind_context(device);
+  return error == cudaSuccess ? error : emulator::last_error() = error;
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {

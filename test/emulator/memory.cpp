@@ -10,7 +10,7 @@
 namespace emulator {
 namespace {
 
-enum class Space { kPageable, kPinned, kDevice, kManaged };
+enum class Space { kPageable, kRegistered, kPinned, kDevice, kManaged };
 
 struct Allocation {
   size_t bytes;
@@ -31,7 +31,7 @@ Space space_of(const void* address) {
 }
 
 cudaError_t allocate(void** array, size_t bytes, Space space) {
-  return api_call([&] {
+  return unsafe_api_call([&] {
     constexpr size_t kCapacity = size_t{1} << 32;
     constexpr size_t kAlignment = 256;
     if (happens_to_fail(EMULATED_ALLOCATION) || bytes > kCapacity ||
@@ -50,6 +50,7 @@ cudaError_t allocate(void** array, size_t bytes, Space space) {
 cudaError_t release(void* array, bool pinned, const cudaStream_t* stream = nullptr) {
   const RuntimeLock lock;
   if (array == nullptr) return cudaSuccess;
+  if (breaks_a_capture()) return last_error() = cudaErrorStreamCaptureUnsupported;
   const auto found = allocations().find(static_cast<const char*>(array));
   if (found == allocations().end() || (found->second.space == Space::kPinned) != pinned)
     die("freeing memory that was not allocated that way");
@@ -106,10 +107,55 @@ cudaError_t cudaHostAlloc(void** array, size_t bytes, unsigned /*flags*/) {
 
 cudaError_t cudaHostGetDevicePointer(void** mapped, void* pinned, unsigned /*flags*/) {
   return emulator::api_call([&] {
-    if (emulator::space_of(pinned) != Space::kPinned) return cudaErrorInvalidValue;
+    const Space space = emulator::space_of(pinned);
+    if (space != Space::kPinned && space != Space::kRegistered) return cudaErrorInvalidValue;
     *mapped = pinned;
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaHostRegister(void* array, size_t bytes, unsigned /*flags*/) {
+  return emulator::unsafe_api_call([&] {
+    if (emulator::space_of(array) != Space::kPageable) return cudaErrorHostMemoryAlreadyRegistered;
+    if (emulator::happens_to_fail(EMULATED_ALLOCATION)) return cudaErrorMemoryAllocation;
+    emulator::allocations()[static_cast<const char*>(array)] = {bytes, Space::kRegistered};
+    emulator_state()->live_allocations++;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaHostUnregister(void* array) {
+  const emulator::RuntimeLock lock;
+  if (emulator::breaks_a_capture())
+    return emulator::last_error() = cudaErrorStreamCaptureUnsupported;
+  if (emulator::space_of(array) != Space::kRegistered)
+    return emulator::last_error() = cudaErrorHostMemoryNotRegistered;
+  emulator_state()->live_allocations -=
+      emulator::allocations().erase(static_cast<const char*>(array));
+  return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
+  const emulator::RuntimeLock lock;
+  switch (emulator::space_of(address)) {
+  case Space::kPageable: attributes->type = cudaMemoryTypeUnregistered; break;
+  case Space::kRegistered:
+  case Space::kPinned: attributes->type = cudaMemoryTypeHost; break;
+  case Space::kDevice: attributes->type = cudaMemoryTypeDevice; break;
+  case Space::kManaged: attributes->type = cudaMemoryTypeManaged; break;
+  }
+  return cudaSuccess;
+}
+
+// Frees all that CUDA allocated, and unregisters the rest. Streams and events stay.
+cudaError_t cudaDeviceReset() {
+  const emulator::RuntimeLock lock;
+  emulator::finish_all();
+  for (const auto& [array, allocation] : emulator::allocations())
+    if (allocation.space != Space::kRegistered) std::free(const_cast<char*>(array));
+  emulator_state()->live_allocations -= emulator::allocations().size();
+  emulator::allocations().clear();
+  return cudaSuccess;
 }
 
 cudaError_t cudaFree(void* array) { return emulator::release(array, false); }

@@ -14,7 +14,7 @@ struct Stream;
 
 // The point in a stream after its first `count` items.
 struct Position {
-  std::shared_ptr<Stream> stream;
+  Stream* stream;
   size_t count;
 };
 
@@ -28,28 +28,60 @@ struct Item {
 
 struct CUgraph_st {
   std::vector<emulator::Work> work;
+  bool invalidated = false;
 };
 
 namespace emulator {
 namespace {
 
+unsigned long long next_id() {
+  static unsigned long long count = 0;
+  return count++;
+}
+
 struct Stream {
+  unsigned long long id = next_id();
   bool blocking = true;  // waits for the legacy stream, which waits for it
-  bool destroyed = false;
-  bool asked = false;  // whether a query has already been told "not ready"
+  bool asked = false;    // whether a query has already been told "not ready"
   size_t done = 0;
   std::deque<Item> queue;
   std::unique_ptr<CUgraph_st> capture;
 };
 
-// By device and handle; a legacy stream's handle is NULL.
-std::map<std::pair<int, cudaStream_t>, std::shared_ptr<Stream>>& streams() {
-  static std::map<std::pair<int, cudaStream_t>, std::shared_ptr<Stream>> all;
+// Every stream that there has been, by device and handle. A legacy stream's handle is NULL. A
+// destroyed stream stays, under a handle that no caller has, so that its work can still finish.
+std::map<std::pair<int, cudaStream_t>, std::unique_ptr<Stream>>& streams() {
+  static std::map<std::pair<int, cudaStream_t>, std::unique_ptr<Stream>> all;
   for (cudaStream_t built_in : {cudaStream_t{}, cudaStreamPerThread}) {
-    std::shared_ptr<Stream>& stream = all[{current_device(), built_in}];
-    if (!stream) stream = std::make_shared<Stream>();
+    std::unique_ptr<Stream>& stream = all[{current_device(), built_in}];
+    if (!stream) stream = std::make_unique<Stream>();
   }
   return all;
+}
+
+cudaStream_t new_handle() {
+  static std::deque<char> handles;
+  return reinterpret_cast<cudaStream_t>(&handles.emplace_back());
+}
+
+// As in the driver, a new stream gets the handle of the one that was destroyed last.
+std::vector<cudaStream_t>& free_handles() {
+  static std::vector<cudaStream_t> handles;
+  return handles;
+}
+
+cudaStreamCaptureMode& capture_mode() {
+  thread_local cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  return mode;
+}
+
+// Returns whether there were any.
+bool invalidate_captures() {
+  bool any = false;
+  for (const auto& [key, stream] : streams()) {
+    if (stream->capture) any = stream->capture->invalidated = true;
+  }
+  return any;
 }
 
 std::map<cudaEvent_t, std::unique_ptr<std::vector<Position>>>& events() {
@@ -59,8 +91,7 @@ std::map<cudaEvent_t, std::unique_ptr<std::vector<Position>>>& events() {
 
 Stream& stream_of(cudaStream_t handle) {
   const auto found = streams().find({current_device(), handle});
-  if (found == streams().end()) die("use of another device's stream");
-  if (found->second->destroyed) die("use of a destroyed stream");
+  if (found == streams().end()) die("use of a destroyed stream, or of another device's");
   return *found->second;
 }
 
@@ -74,7 +105,7 @@ std::vector<Position> unfinished_before(cudaStream_t handle) {
     const bool implied =
         blocking && other->blocking && (handle == nullptr || other_handle == nullptr);
     if ((other_handle == handle || implied) && !other->queue.empty())
-      positions.push_back({other, other->done + other->queue.size()});
+      positions.push_back({other.get(), other->done + other->queue.size()});
   }
   return positions;
 }
@@ -102,6 +133,10 @@ cudaError_t count_synchronize() {
 
 }  // namespace
 
+bool breaks_a_capture() {
+  return capture_mode() != cudaStreamCaptureModeRelaxed && invalidate_captures();
+}
+
 void enqueue(cudaStream_t stream, Work work) {
   if (stream_of(stream).capture)
     stream_of(stream).capture->work.push_back(std::move(work));
@@ -117,33 +152,47 @@ cudaError_t finish(cudaStream_t stream) {
 
 void finish_all() {
   for (const auto& [key, stream] : streams())
-    run_until({stream, stream->done + stream->queue.size()});
+    run_until({stream.get(), stream->done + stream->queue.size()});
 }
 
 }  // namespace emulator
 
 using emulator::api_call;
 using emulator::stream_of;
+using emulator::unsafe_api_call;
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return api_call([&] {
-    const auto made = std::make_shared<emulator::Stream>();
+    auto made = std::make_unique<emulator::Stream>();
     made->blocking = flags != cudaStreamNonBlocking;
-    *stream = reinterpret_cast<cudaStream_t>(made.get());
-    emulator::streams()[{emulator::current_device(), *stream}] = made;
+    std::vector<cudaStream_t>& free_handles = emulator::free_handles();
+    if (free_handles.empty()) free_handles.push_back(emulator::new_handle());
+    *stream = free_handles.back();
+    free_handles.pop_back();
+    emulator::streams()[{emulator::current_device(), *stream}] = std::move(made);
     return cudaSuccess;
   });
 }
 
-// The stream stays on the books, so that its work can finish and a later use be caught.
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   const emulator::RuntimeLock lock;
-  stream_of(stream).destroyed = true;
+  (void)stream_of(stream);  // which stops at a bad handle
+  auto entry = emulator::streams().extract({emulator::current_device(), stream});
+  entry.key().second = emulator::new_handle();
+  emulator::streams().insert(std::move(entry));
+  emulator::free_handles().push_back(stream);
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) {
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
   return api_call([&] {
+    *id = stream_of(stream).id;
+    return stream_of(stream).capture ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return unsafe_api_call([&] {
     if (emulator::unfinished_before(stream).empty()) return cudaSuccess;
     return std::exchange(stream_of(stream).asked, true) ? emulator::finish(stream)
                                                         : cudaErrorNotReady;
@@ -151,7 +200,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api_call([&] {
+  return unsafe_api_call([&] {
     const cudaError_t error = emulator::count_synchronize();
     return error != cudaSuccess ? error : emulator::finish(stream);
   });
@@ -159,8 +208,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 
 cudaError_t cudaDeviceSynchronize() {
   return api_call([] {
-    for (const auto& [key, stream] : emulator::streams())
-      if (stream->capture) return cudaErrorStreamCaptureUnsupported;
+    if (emulator::invalidate_captures()) return cudaErrorStreamCaptureUnsupported;
     emulator_state()->device_stalls++;
     emulator::finish_all();
     return emulator::count_synchronize();
@@ -188,7 +236,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 // As for a stream, the first query of unfinished work says so, and the second runs it.
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api_call([&] {
+  return unsafe_api_call([&] {
     for (const emulator::Position& position : *emulator::events().at(event)) {
       if (position.stream->done >= position.count) continue;
       if (!std::exchange(position.stream->asked, true)) return cudaErrorNotReady;
@@ -199,7 +247,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api_call([&] {
+  return unsafe_api_call([&] {
     for (const emulator::Position& position : *emulator::events().at(event))
       emulator::run_until(position);
     return emulator::count_synchronize();
@@ -228,6 +276,12 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
   });
 }
 
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+  std::swap(*mode, emulator::capture_mode());
+  return cudaSuccess;
+}
+
+// Every capture is in the global mode.
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
   return api_call([&] {
     stream_of(stream).capture = std::make_unique<CUgraph_st>();
@@ -237,8 +291,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   return api_call([&] {
-    *graph = stream_of(stream).capture.release();
-    return cudaSuccess;
+    std::unique_ptr<CUgraph_st> captured = std::move(stream_of(stream).capture);
+    *graph = captured->invalidated ? nullptr : captured.release();
+    return *graph != nullptr ? cudaSuccess : cudaErrorStreamCaptureInvalidated;
   });
 }
 

@@ -1,6 +1,7 @@
 // A machine with two GPUs. The emulator stops at any use of a stream from the wrong one.
 #include <emulator.h>
 #include <math.h>
+#include <pthread.h>
 
 #include "support/pool.h"
 #include "support/vectors.h"
@@ -82,4 +83,33 @@ TEST(devices_do_not_mix_and_a_failure_restores_the_callers_too) {
   CHECK_EQ(current_device(), 0);
   CHECK_REPORT("launch failed");
   DESTROY(first, second);
+}
+
+static void* use_from_a_new_thread(void* x) {
+  N_Vector y = N_VClone(x);
+  N_VScale(2, x, y);
+  CHECK_EQ(N_VMin(y), 2);
+  N_VCopyFromDevice_Cuda(y);
+  DESTROY(y);
+  CHECK_EQ(current_device(), 0);
+  CHECK_OK(cudaGetLastError());
+  return NULL;
+}
+
+TEST(a_thread_that_never_used_cuda_gets_no_context_on_device_zero) {
+  N_Vector x = new_on_device(1);
+  pthread_t thread;
+  CHECK_OK(pthread_create(&thread, NULL, use_from_a_new_thread, x));
+  CHECK_OK(pthread_join(thread, NULL));
+  CHECK_EQ(emulator_state()->devices_with_context, 1U << 1);
+  DESTROY(x);
+}
+
+TEST(a_failure_to_switch_back_leaves_no_error_for_the_caller) {
+  N_Vector x = new_on_device(1);
+  CHECK_OK(cudaSetDevice(0));
+  emulator_state()->unavailable_devices = 1U << 0;
+  CHECK_EQ(N_VMin(x), 1);
+  CHECK_OK(cudaGetLastError());
+  DESTROY(x);
 }

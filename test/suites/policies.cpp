@@ -97,11 +97,24 @@ TEST(the_c_policy_constructors_report_bad_sizes) {
   CHECK_REPORT("Gnomon_NewBlockReducePolicy: a reduction's block size must be a positive multiple");
   CHECK(Gnomon_NewThreadDirectPolicy(0, nullptr, sunctx) == nullptr);
   CHECK_REPORT("from 1 to 1024");
-  CHECK(Gnomon_NewGridStridePolicy(32, 0, nullptr, sunctx) == nullptr);
-  CHECK_REPORT("grid size must be at least 1");
   CHECK(Gnomon_NewReductionPolicy(static_cast<GnomonBlockAlgorithm>(3), GNOMON_GRID_ORDERED, 32, 0,
                                   nullptr, sunctx) == nullptr);
   CHECK_REPORT("unknown block algorithm");
+}
+
+// Callers work out the grid from the length, and a rank of an MPI program may have no elements.
+TEST(a_grid_of_zero_suits_an_empty_vector_alone) {
+  const Owned policy(Gnomon_NewGridStridePolicy(32, 0, nullptr, sunctx));
+  CHECK(policy != nullptr);
+  N_Vector empty = N_VNew_Cuda(0, sunctx);
+  N_Vector x = N_VNew_Cuda(1, sunctx);
+  CHECK_OK(N_VSetKernelExecPolicy_Cuda(empty, policy.get(), policy.get()));
+  CHECK_OK(Gnomon_SetStream(empty, nullptr));
+  N_VConst(1, empty);
+  CHECK_EQ(N_VL1Norm(empty), 0);
+  CHECK_EQ(N_VSetKernelExecPolicy_Cuda(x, policy.get(), nullptr), SUN_ERR_ARG_OUTOFRANGE);
+  CHECK_REPORT("grid size must be at least 1");
+  DESTROY(empty, x);
 }
 
 TEST(setting_a_policy_copies_it_and_null_restores_the_default) {

@@ -251,3 +251,81 @@ TEST(nothing_is_deferred_on_the_per_thread_stream) {
   CHECK_EQ(N_VMin(x), 2);
   DESTROY(x);
 }
+
+TEST(a_vector_may_move_to_a_new_stream_with_the_handle_of_its_destroyed_one) {
+  for (int by_policy = 0; by_policy < 2; by_policy++) {
+    cudaStream_t first = new_stream();
+    N_Vector root = new_on(first, 1);
+    N_Vector x = N_VClone(root);
+    N_VConst(2, x);
+    CHECK_OK(cudaStreamDestroy(first));
+    cudaStream_t second = new_stream();
+#ifdef GNOMON_EMULATED
+    CHECK_SAME(second, first);
+#endif
+    SUNCudaExecPolicy* policy = Gnomon_NewThreadDirectPolicy(256, second, sunctx);
+    CHECK_OK(by_policy ? N_VSetKernelExecPolicy_Cuda(x, policy, policy)
+                       : Gnomon_SetStream(x, second));
+    CHECK_EQ(last_of(x), 2);
+    Gnomon_FreePolicy(policy);
+    DESTROY(root, x);
+    CHECK_OK(cudaStreamDestroy(second));
+  }
+}
+
+// Every kind of call that allocates, frees or waits.
+static void live_a_whole_life(SUNMemoryHelper helper, sunbooleantype managed,
+                              const cudaStream_t* streams) {
+  N_Vector x = N_VNewWithMemHelp_Cuda(N, managed, helper, sunctx);
+  CHECK_OK(Gnomon_SetStream(x, streams[0]));
+  N_VConst(2, x);
+  CHECK_OK(Gnomon_SetStream(x, streams[1]));
+  N_Vector y = N_VClone(x);
+  N_VScale(2, x, y);
+  CHECK_EQ(last_of(y), 4);
+  N_VCopyToDevice_Cuda(y);
+  GnomonRequest request = NULL;
+  Real result = 0;
+  CHECK_OK(Gnomon_BeginReduction(GNOMON_MIN, x, NULL, NULL, &request));
+  CHECK_EQ(N_VMin(y), 4);
+  CHECK_OK(Gnomon_GetFailure(y));
+  DESTROY(x, y);
+  for (sunbooleantype done = SUNFALSE; !done;)
+    CHECK_OK(Gnomon_TestRequest(&request, &done, &result));
+  CHECK_EQ(result, 2);
+
+  SUNMemory pinned = NULL;
+  CHECK_OK(SUNMemoryHelper_Alloc(helper, &pinned, sizeof(Real), SUNMEMTYPE_PINNED, NULL));
+  CHECK_OK(SUNMemoryHelper_Dealloc(helper, pinned, NULL));
+  CHECK_OK(SUNMemoryHelper_Destroy(helper));
+}
+
+TEST(a_global_capture_of_another_stream_is_left_intact) {
+  cudaStream_t streams[] = {new_stream(), new_stream(), new_stream()};
+  N_Vector captured = new_on(streams[2], 1);
+  CHECK_OK(cudaStreamBeginCapture(streams[2], cudaStreamCaptureModeGlobal));
+  N_VScale(3, captured, captured);
+  live_a_whole_life(SUNMemoryHelper_Cuda(sunctx), SUNFALSE, streams);
+  live_a_whole_life(SUNMemoryHelper_Cuda(sunctx), SUNTRUE, streams);
+  live_a_whole_life(Gnomon_NewPoolHelper(0, sunctx), SUNFALSE, streams);
+
+  enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  CHECK_OK(cudaThreadExchangeStreamCaptureMode(&mode));
+  CHECK_EQ(mode, cudaStreamCaptureModeGlobal);
+  replay_twice(streams[2]);
+  CHECK_EQ(N_VMin(captured), 9);
+  DESTROY(captured);
+  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
+}
+
+TEST(a_pool_helper_may_outlive_a_device_reset) {
+  SUNMemoryHelper helper = Gnomon_NewPoolHelper(0, sunctx);
+  for (int round = 0; round < 3; round++) {
+    N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
+    N_VConst(1, x);
+    CHECK_EQ(N_VL1Norm(x), N);
+    DESTROY(x);
+    CHECK_OK(cudaDeviceReset());
+  }
+  CHECK_OK(SUNMemoryHelper_Destroy(helper));
+}

@@ -41,13 +41,12 @@ GnStatus gn_allocate_arrays(N_Vector v) {
   const size_t bytes = (size_t)length * sizeof(GnReal);
 
   cudaStream_t stream = NULL;
-  int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_vector_device(v, &stream, &previous);
+  GN_DEVICE_GUARD(guard);
+  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
   if (!gn_failed(status))
     status = gn_helper_alloc(helper, bytes, device_type(v), stream, &private->device.owned);
   if (!gn_failed(status) && !has_one_array(v))
     status = gn_helper_alloc(helper, bytes, SUNMEMTYPE_HOST, stream, &private->host.owned);
-  gn_leave_device(previous);
   if (gn_failed(status)) return status;
 
   atomic_store_explicit(&private->has_pending_work,

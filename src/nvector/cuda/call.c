@@ -133,7 +133,9 @@ static void follow_first_operand(GnCall* call, N_Vector v) {
   if (call->length == 0) return;
 
   const GnPolicyRole role = reduces(call) ? GN_REDUCTION_POLICY : GN_STREAMING_POLICY;
-  call->status = gn_enter_device(dispatch->context->device, &call->previous_device);
+  call->status = gn_switch_device(dispatch->context->device, &call->guard);
+  // Steps neither allocate nor wait, and are the calls whose cost matters most.
+  if (call->kind != GN_CALL_STEPS) gn_relax_capture(dispatch->context->device, &call->guard);
   if (!gn_failed(call->status))
     call->status =
         gn_backend(v)->get_launch(gn_policy_of(v, role), call->length, &dispatch->launch);
@@ -233,8 +235,8 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
   call->function = function;
   call->kind = kind;
   call->operands = operands;
-  call->previous_device = GN_ONLY_DEVICE;
-  call->other_stream = call->queued_work = call->refused = false;
+  call->guard = (GnDeviceGuard){0};
+  call->other_stream = call->queued_work = call->refused = call->ended = false;
 
   if (!check_operands(call)) return false;
   // A failed reduction is how a solver, which ignores most return values, learns of a sticky error.
@@ -275,17 +277,32 @@ static bool set_sticky_error(void* state, N_Vector v, GnRole role, size_t step) 
   return true;
 }
 
-SUNErrCode gn_call_end(GnCall* call) {
+static void end_without_report(GnCall* call) {
+  call->ended = true;
   if (call->other_stream && leaves_work_running(call) && !call->refused) {
     order_streams(call, false);
     // Without that ordering, an operand's stream could free its memory under a running kernel.
-    if (gn_failed(call->status)) (void)gn_wait_for_stream(call->dispatch.launch.stream);
+    if (gn_failed(call->status)) {
+      gn_relax_capture(call->dispatch.context->device, &call->guard);
+      (void)gn_wait_for_stream(call->dispatch.launch.stream);
+    }
   }
   if (!call->refused && (gn_failed(call->status) || gn_failed(call->inherited)))
     (void)gn_for_each_operand(call->operands, set_sticky_error, call);
   if (call->first) gn_context_count(call->dispatch.context, GNOMON_COUNTER_OPERATIONS, 1);
-  gn_leave_device(call->previous_device);
+  gn_leave_device(&call->guard);
   gn_trace_end();
+}
+
+void gn_call_unwind(GnCall* call) {
+  if (call->ended) return;
+  call->status = gn_failure(SUN_ERR_USER_FCN_FAIL, "an exception interrupted the call");
+  end_without_report(call);
+}
+
+// The report comes last, so that a handler finds everything in order, and may throw.
+SUNErrCode gn_call_end(GnCall* call) {
+  end_without_report(call);
   if (gn_failed(call->status))
     gn_report_failure(gn_sunctx_of(call->operands), call->function, call->status);
   return call->status.code;

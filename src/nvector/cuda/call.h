@@ -16,6 +16,7 @@
 #include "common/report.h"
 #include "nvector/cuda/context/dispatch.h"
 #include "nvector/cuda/operands.h"
+#include "runtime/device.h"
 
 GN_BEGIN_C
 
@@ -39,7 +40,8 @@ typedef struct {
   const char* function;
   GnCallKind kind;
   const GnOperands* operands;
-  int previous_device;
+  GnDeviceGuard guard;
+  bool ended;
   bool other_stream;               // an operand is on another stream than the call
   bool queued_work;                // an operand's queue holds steps
   GnStatus inherited;              // the first sticky error among the operands
@@ -82,5 +84,10 @@ bool gn_call_may_wait(GnCall* call);
 // Orders the operands' streams after the work, sets sticky errors, counts the call, restores the
 // caller's device and reports any failure. Returns the call's code.
 SUNErrCode gn_call_end(GnCall* call) GN_INTERNAL_EXPORT(gn_call_end);
+
+// Work that calls the user's code, such as a memory helper, declares its GnCall with this. If that
+// code throws, the call is then ended as a failure, without a report.
+#define GN_ENDED_ON_EXCEPTION GN_CLEANUP(gn_call_unwind)
+void gn_call_unwind(GnCall* call) GN_INTERNAL_EXPORT(gn_call_unwind);
 
 GN_END_C

@@ -18,11 +18,11 @@ static void destroy(N_Vector v) {
     // The stream is only passed to the helper: the caller may have destroyed it by now.
     cudaStream_t stream = NULL;
     if (content->stream_exec_policy) (void)gn_vector_stream(v, &stream);
-    int previous = GN_ONLY_DEVICE;
-    if (gn_context(v)) (void)gn_enter_device(gn_context(v)->device, &previous);
+    GN_DEVICE_GUARD(guard);
+    if (gn_context(v)) (void)gn_enter_device(gn_context(v)->device, &guard);
     gn_free_arrays(v, stream);
     gn_context_release(gn_context(v), stream);
-    gn_leave_device(previous);
+    gn_leave_device(&guard);
     gn_helper_release((GnHelperRef){content->mem_helper, content->own_helper != SUNFALSE});
     Gnomon_FreePolicy(content->stream_exec_policy);
     Gnomon_FreePolicy(content->reduce_exec_policy);
@@ -33,8 +33,10 @@ static void destroy(N_Vector v) {
 
 // v if it was built, else NULL after reporting.
 static N_Vector finish(N_Vector v, const char* function, GnStatus status) {
-  if (gn_report_status(v->sunctx, function, status) == SUN_SUCCESS) return v;
+  if (!gn_failed(status)) return v;
+  SUNContext sunctx = v->sunctx;
   destroy(v);
+  gn_report_failure(sunctx, function, status);
   return NULL;
 }
 
@@ -103,6 +105,7 @@ static N_Vector new_clone(const char* function, N_Vector w) {
   gn_private(v)->managed = gn_private(w)->managed;
   gn_private(v)->deferred = gn_private(w)->deferred;
   gn_private(v)->binned = gn_private(w)->binned;
+  gn_private(v)->stream_id = gn_private(w)->stream_id;
   if (gn_private(v)->managed) gn_make_shared(v);
   content->length = origin->length;
 
@@ -115,8 +118,16 @@ static N_Vector new_clone(const char* function, N_Vector w) {
   return finish(v, function, status);
 }
 
+static void destroy_unless_null(N_Vector* v) {
+  if (*v) destroy(*v);
+}
+
 static N_Vector with_own_arrays(const char* function, N_Vector v) {
-  return v ? finish(v, function, gn_allocate_arrays(v)) : NULL;
+  if (!v) return NULL;
+  N_Vector unfinished GN_CLEANUP(destroy_unless_null) = v;  // in case the helper throws
+  const GnStatus status = gn_allocate_arrays(unfinished);
+  unfinished = NULL;
+  return finish(v, function, status);
 }
 
 static N_Vector with_user_arrays(const char* function, N_Vector v, GnReal* host, GnReal* device) {

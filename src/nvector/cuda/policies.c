@@ -7,30 +7,35 @@ typedef struct {
   SUNCudaExecPolicy *streaming, *reduction;
 } Policies;
 
-static GnStatus order_move(cudaStream_t from, cudaStream_t to, atomic_bool* has_pending_work) {
-  // Waiting would invalidate a graph capture. Whoever launches the graph has to order it after
-  // earlier work.
-  bool capturing = false;
-  GnStatus status = gn_stream_is_capturing(to, &capturing);
-  if (gn_failed(status) || capturing) return status;
+// Work on the new stream must not overtake the vector's work on the old one.
+static GnStatus order_move(N_Vector v, cudaStream_t from, cudaStream_t to, unsigned long long id) {
+  GnPrivate* private = gn_private(v);
+  if (!atomic_load_explicit(&private->has_pending_work, memory_order_relaxed)) return gn_ok();
+  if (from == to && id == private->stream_id) return gn_ok();
   if (!from) return gn_order_streams(from, to);
 
   // Any other stream may have been destroyed by now, so no event can be recorded on it.
-  status = gn_cuda_status(cudaDeviceSynchronize(), "waiting for the vector's old stream failed");
-  if (!gn_failed(status)) atomic_store_explicit(has_pending_work, false, memory_order_relaxed);
+  const GnStatus status = gn_wait_for_device();
+  if (!gn_failed(status))
+    atomic_store_explicit(&private->has_pending_work, false, memory_order_relaxed);
   return status;
 }
 
-// Work on the new stream must not overtake the vector's work on the old one.
-static GnStatus prepare_move(N_Vector v, cudaStream_t new_stream) {
-  atomic_bool* has_pending_work = &gn_private(v)->has_pending_work;
-  if (!atomic_load_explicit(has_pending_work, memory_order_relaxed)) return gn_ok();
-  cudaStream_t old_stream = NULL;
-  int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_vector_device(v, &old_stream, &previous);
-  if (!gn_failed(status) && old_stream != new_stream)
-    status = order_move(old_stream, new_stream, has_pending_work);
-  gn_leave_device(previous);
+static GnStatus move_to(N_Vector v, cudaStream_t to) {
+  cudaStream_t from = NULL;
+  GnStatus status = gn_vector_stream(v, &from);
+  if (gn_failed(status) || (!from && !to)) return status;
+
+  GN_DEVICE_GUARD(guard);
+  bool capturing = false;
+  unsigned long long id = 0;
+  status = gn_enter_device(gn_context(v)->device, &guard);
+  if (!gn_failed(status)) status = gn_stream_is_capturing(to, &capturing);
+  // Waiting would invalidate the capture. Whoever launches the graph has to order it after earlier
+  // work.
+  if (!gn_failed(status) && !capturing) status = gn_stream_id(to, &id);
+  if (!gn_failed(status) && !capturing) status = order_move(v, from, to, id);
+  if (!gn_failed(status)) gn_private(v)->stream_id = id;
   return status;
 }
 
@@ -38,12 +43,12 @@ static GnStatus prepare_move(N_Vector v, cudaStream_t new_stream) {
 // they cannot be used.
 static SUNErrCode install(N_Vector v, const char* function, Policies made, GnStatus status) {
   N_VectorContent_Cuda content = gn_content(v);
-  const size_t length = content->length > 0 ? (size_t)content->length : 1;
+  const size_t length = content->length > 0 ? (size_t)content->length : 0;
   GnLaunch launch;
   if (!gn_failed(status)) status = gn_policy_launch(made.reduction, length, &launch);
   if (!gn_failed(status)) status = gn_policy_launch(made.streaming, length, &launch);
   if (!gn_failed(status)) status = gn_backend(v)->get_stream(made.streaming, &launch.stream);
-  if (!gn_failed(status)) status = prepare_move(v, launch.stream);
+  if (!gn_failed(status)) status = move_to(v, launch.stream);
 
   Policies unused = made;
   if (!gn_failed(status)) {

@@ -28,7 +28,14 @@ GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
     reduction.y[j] = gn_reduce_reads_y(op) ? gn_call_array(call, &o->y, first + j, 0) : NULL;
   }
   future->managed = call->dispatch.managed;
-  return gn_submit(&call->dispatch, &(GnWork){call->length, .reduction = &reduction}, future);
+
+  const GnContext* context = call->dispatch.context;
+  GnStatus status =
+      context->backend->reserve(context->backend_state, &reduction, &call->dispatch.launch, future);
+  if (gn_failed(status)) return status;
+  status = gn_submit(&call->dispatch, &(GnWork){call->length, .reduction = &reduction}, future);
+  if (gn_failed(status)) context->backend->cancel(future);
+  return status;
 }
 
 static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal* results) {
@@ -47,7 +54,7 @@ static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal
 
 SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnReal* results) {
   operation.operands.lacks_array = !results;
-  GnCall call;
+  GnCall call GN_ENDED_ON_EXCEPTION;
   if (gn_call_begin(&call, function, GN_CALL_REDUCTION, &operation.operands) &&
       gn_call_may_wait(&call))
     call.status = compute_results(&call, operation.kind, results);

@@ -34,18 +34,23 @@ static bool collect(GnomonRequest request, bool wait) {
   return done;
 }
 
-// A failure to switch shows in the calls that follow.
-static int enter_device(GnomonRequest request) {
-  int previous = GN_ONLY_DEVICE;
-  (void)gn_enter_device(request->context->device, &previous);
-  return previous;
+// A failure to enter the device shows in the CUDA calls that follow.
+static bool collect_on_device(GnomonRequest request, bool wait) {
+  GN_DEVICE_GUARD(guard);
+  (void)gn_enter_device(request->context->device, &guard);
+  return collect(request, wait);
 }
 
-static void wait_and_release(GnomonRequest request) {
-  const int previous = enter_device(request);
-  (void)collect(request, true);
-  gn_context_release(request->context, NULL);  // the vectors' stream may be gone
-  gn_leave_device(previous);
+// Waits for any batches that are running, and frees the request. *request may be NULL.
+static void destroy(GnomonRequest* request) {
+  if (!*request) return;
+  GnContext* context = (*request)->context;
+  GN_DEVICE_GUARD(guard);
+  (void)gn_enter_device(context->device, &guard);
+  (void)collect(*request, true);
+  free(*request);
+  *request = NULL;
+  gn_context_release(context, NULL);  // the vectors' stream may be gone
 }
 
 // ---- Beginning
@@ -99,18 +104,15 @@ SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,
   SUNErrCode code = check_arguments(function, &operation, request);
   if (code != SUN_SUCCESS) return code;
 
-  GnCall call;
+  GnCall call GN_ENDED_ON_EXCEPTION;
   const bool has_work = gn_call_begin(&call, function, GN_CALL_REQUEST, &operation.operands);
-  GnomonRequest made = gn_failed(call.status) ? NULL : new_request(&call, operation.kind);
+  GnomonRequest made GN_CLEANUP(destroy) =
+      gn_failed(call.status) ? NULL : new_request(&call, operation.kind);
   if (made && has_work && gn_call_may_wait(&call)) call.status = submit_batches(&call, made);
   code = gn_call_end(&call);
-
-  if (code == SUN_SUCCESS) {
-    *request = made;
-  } else if (made) {
-    wait_and_release(made);  // some of its batches may be running
-    free(made);
-  }
+  if (code != SUN_SUCCESS) return code;
+  *request = made;
+  made = NULL;
   return code;
 }
 
@@ -135,12 +137,12 @@ static SUNErrCode check(const char* function, const GnomonRequest* request, cons
 // Either output may be NULL.
 static SUNErrCode end(const char* function, GnomonRequest* request, GnReal* results,
                       GnomonPartial* partials) {
-  GnomonRequest ended = *request;
+  GnomonRequest ended GN_CLEANUP(destroy) = *request;
   *request = NULL;
   gn_trace_begin(function);
-  wait_and_release(ended);
+  (void)collect_on_device(ended, true);
   gn_trace_end();
-  const SUNErrCode code = gn_report_status(ended->sunctx, function, ended->status);
+  const SUNErrCode code = ended->status.code;
   for (size_t j = 0; j < ended->count; j++) {
     const GnomonPartial partial = code == SUN_SUCCESS
                                       ? gn_make_partial(ended->scope, &ended->totals[j])
@@ -148,8 +150,7 @@ static SUNErrCode end(const char* function, GnomonRequest* request, GnReal* resu
     if (partials) partials[j] = partial;
     if (results) results[j] = Gnomon_FinishPartial(partial);
   }
-  free(ended);
-  return code;
+  return gn_report_status(ended->sunctx, function, ended->status);
 }
 
 SUNErrCode Gnomon_WaitRequest(GnomonRequest* request, sunrealtype* results) {
@@ -168,9 +169,7 @@ SUNErrCode Gnomon_TestRequest(GnomonRequest* request, sunbooleantype* done, sunr
   if (done) *done = SUNTRUE;  // or a loop that polls would never end
   const SUNErrCode code = check(__func__, request, done, results);
   if (code != SUN_SUCCESS) return code;
-  const int previous = enter_device(*request);
-  *done = collect(*request, false);
-  gn_leave_device(previous);
+  *done = collect_on_device(*request, false);
   return *done && results ? end(__func__, request, results, NULL) : SUN_SUCCESS;
 }
 

@@ -48,7 +48,7 @@ static void run(GnCall* call, GnScatter* scatter, GnomonScatter strategy) {
 SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index, const sunrealtype* value,
                              N_Vector z, GnomonScatter strategy) {
   const GnOperands operands = {1, 1, .z = gn_one(z)};
-  GnCall call;
+  GnCall call GN_ENDED_ON_EXCEPTION;
   (void)gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands);
   if (!gn_failed(call.status)) {  // an empty vector's arguments are checked too
     GnScatter scatter = {call.length, count, index, value,

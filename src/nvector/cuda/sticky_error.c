@@ -7,10 +7,10 @@ static SUNErrCode wait_for_faults(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_and_flush(v, function);
   if (code != SUN_SUCCESS) return code;
   cudaStream_t stream = NULL;
-  int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_vector_device(v, &stream, &previous);
+  GN_DEVICE_GUARD(guard);
+  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
   if (!gn_failed(status)) status = gn_backend(v)->wait_for_stream(stream);
-  gn_leave_device(previous);
+  gn_leave_device(&guard);
   if (gn_failed(status)) gn_set_sticky_error(gn_context(v), status.code);
   return gn_report_status(v->sunctx, function, status);
 }

@@ -18,12 +18,11 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
   SUNMemory from = direction == TO_DEVICE ? host : device;
 
   cudaStream_t stream = NULL;
-  int previous = GN_ONLY_DEVICE;
-  GnStatus status = gn_enter_vector_device(v, &stream, &previous);
+  GN_DEVICE_GUARD(guard);
+  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
   bool waited = false;
   if (!gn_failed(status))
     status = gn_backend(v)->copy(gn_content(v)->mem_helper, to, from, bytes, stream, &waited);
-  gn_leave_device(previous);
   if (waited) gn_context_count(gn_context(v), GNOMON_COUNTER_WAITS, 1);
   if (gn_failed(status))
     gn_set_sticky_error(gn_context(v), status.code);

@@ -5,8 +5,8 @@ void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
   gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
 }
 
-GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, int* previous) {
-  const GnStatus status = gn_enter_device(gn_context(v)->device, previous);
+GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, GnDeviceGuard* guard) {
+  const GnStatus status = gn_enter_device(gn_context(v)->device, guard);
   return gn_failed(status) ? status : gn_vector_stream(v, stream);
 }
 

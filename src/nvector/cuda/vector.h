@@ -19,6 +19,7 @@ typedef struct {
   GnContext* context;
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
+  unsigned long long stream_id;  // of the stream when it was set, or 0 if that is not known
   bool managed;
   bool deferred;
   bool binned;
@@ -98,9 +99,8 @@ static inline GnStatus gn_vector_stream(N_Vector v, cudaStream_t* stream) {
   return gn_backend(v)->get_stream(gn_content(v)->stream_exec_policy, stream);
 }
 
-// For work on one vector: finds that stream and makes v's device current.
-// gn_leave_device(*previous) must follow, whatever the outcome.
-GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, int* previous);
+// For work on one vector: enters its device, and finds that stream.
+GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, GnDeviceGuard* guard);
 
 // ---- arrays.c
 

@@ -14,25 +14,40 @@ typedef enum cudaError {
   cudaErrorMemoryAllocation = 2,
   cudaErrorCudartUnloading = 4,
   cudaErrorInvalidConfiguration = 9,
+  cudaErrorDevicesUnavailable = 46,
   cudaErrorNoDevice = 100,
   cudaErrorInvalidDevice = 101,
   cudaErrorNotReady = 600,
   cudaErrorIllegalAddress = 700,
   cudaErrorLaunchOutOfResources = 701,
-  cudaErrorStreamCaptureUnsupported = 900
+  cudaErrorHostMemoryAlreadyRegistered = 712,
+  cudaErrorHostMemoryNotRegistered = 713,
+  cudaErrorStreamCaptureUnsupported = 900,
+  cudaErrorStreamCaptureInvalidated = 901
 } cudaError_t;
 
 enum cudaMemcpyKind { cudaMemcpyDefault = 4 };
 enum cudaDeviceAttr { cudaDevAttrConcurrentManagedAccess = 89 };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
-enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
+enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeRelaxed = 2 };
+enum cudaMemoryType {
+  cudaMemoryTypeUnregistered,
+  cudaMemoryTypeHost,
+  cudaMemoryTypeDevice,
+  cudaMemoryTypeManaged
+};
+struct cudaPointerAttributes {
+  enum cudaMemoryType type;
+};
 
 #define cudaStreamDefault 0U
 #define cudaStreamNonBlocking 1U
 #define cudaEventBlockingSync 1U
 #define cudaEventDisableTiming 2U
 #define cudaHostAllocMapped 2U
+#define cudaHostRegisterPortable 1U
+#define cudaHostRegisterMapped 2U
 #define cudaMemAttachGlobal 1U
 #define cudaDeviceScheduleAuto 0U
 #define cudaDeviceScheduleYield 2U
@@ -56,12 +71,16 @@ cudaError_t cudaSetDevice(int device);
 cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaGetDeviceFlags(unsigned* flags);
 cudaError_t cudaDeviceSynchronize(void);
+cudaError_t cudaDeviceReset(void);
 
 cudaError_t cudaMalloc(void** array, size_t bytes);
 cudaError_t cudaMallocManaged(void** array, size_t bytes, unsigned flags);
 cudaError_t cudaMallocHost(void** array, size_t bytes);
 cudaError_t cudaHostAlloc(void** array, size_t bytes, unsigned flags);
 cudaError_t cudaHostGetDevicePointer(void** mapped, void* pinned, unsigned flags);
+cudaError_t cudaHostRegister(void* array, size_t bytes, unsigned flags);
+cudaError_t cudaHostUnregister(void* array);
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes* attributes, const void* address);
 cudaError_t cudaFree(void* array);
 cudaError_t cudaFreeHost(void* array);
 cudaError_t cudaMallocAsync(void** array, size_t bytes, cudaStream_t stream);
@@ -78,6 +97,7 @@ cudaError_t cudaMemsetAsync(void* array, int value, size_t bytes, cudaStream_t s
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
@@ -88,6 +108,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus* status);
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode* mode);
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* runnable, cudaGraph_t graph,

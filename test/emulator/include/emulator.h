@@ -24,7 +24,9 @@ typedef struct {
   int devices;
   bool concurrent_managed_access;
   unsigned device_flags;
-  unsigned seed;  // of the order of blocks and threads
+  unsigned unavailable_devices;   // a bit for each that another process holds exclusively
+  unsigned devices_with_context;  // a bit for each on which a CUDA context has been created
+  unsigned seed;                  // of the order of blocks and threads
 
   // If block_count is not 0, a grid runs only that many blocks along x, from first_block on.
   unsigned first_block, block_count;

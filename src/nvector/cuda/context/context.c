@@ -11,7 +11,7 @@ GnStatus gn_context_new(GnomonBackend backend, int devices, SUNMemoryHelper help
   GnContext* made = calloc(1, sizeof *made);
   if (!made) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the vector");
   made->backend = backend == GNOMON_BACKEND_CUDA ? &gn_cuda_backend : &gn_host_backend;
-  made->device = GN_ONLY_DEVICE;
+  made->device = devices > 0 ? GN_ONLY_DEVICE : GN_NO_DEVICE;
   GnStatus status = gn_cuda_status(devices > 1 ? cudaGetDevice(&made->device) : cudaSuccess,
                                    "cannot tell which device is current");
   if (!gn_failed(status)) status = gn_helper_share(helper, &made->helper);

@@ -18,7 +18,7 @@ struct GnContext {
   atomic_size_t references;
   const GnBackend* backend;
   void* backend_state;
-  int device;               // or GN_ONLY_DEVICE
+  int device;               // or GN_ONLY_DEVICE, or GN_NO_DEVICE
   atomic_int sticky_error;  // the SUNErrCode of the first failure
   GnHelperRef helper;       // for the backend's state, which may outlive any one vector
   _Atomic(GnQueue*) queue;  // NULL until deferral is first turned on

@@ -15,8 +15,7 @@ static GnStatus count(GnContext* context, GnStatus status, size_t launches, size
 GnStatus gn_execute(GnContext* context, const GnWork* work, const GnLaunch* launch,
                     GnFuture* future) {
   size_t launches = 0;
-  const GnStatus status =
-      context->backend->run(context->backend_state, work, launch, future, &launches);
+  const GnStatus status = context->backend->run(work, launch, future, &launches);
   return count(context, status, launches, gn_work_passes(work) * work->length,
                work->reduction != NULL);
 }

@@ -7,30 +7,18 @@
 #include "nvector/cuda/ir/traffic.h"
 
 struct GnQueue {
-  // Recursive, because a launch under the lock may call a memory helper, which may report an error
-  // to a handler, which may read a vector and so flush this queue.
   pthread_mutex_t lock;
   pthread_t thread;  // that queued the steps
   GnLaunch launch;
   size_t calls;         // that were fused into the program
   size_t eager_passes;  // the passes over memory that those calls would have made unfused
-  bool running;
   GnFusedProgram program;
 };
-
-static bool init_recursive(pthread_mutex_t* mutex) {
-  pthread_mutexattr_t attributes;
-  if (pthread_mutexattr_init(&attributes) != 0) return false;
-  const bool made = pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE) == 0 &&
-                    pthread_mutex_init(mutex, &attributes) == 0;
-  (void)pthread_mutexattr_destroy(&attributes);
-  return made;
-}
 
 GnStatus gn_queue_create(GnContext* context) {
   if (gn_queue_of(context)) return gn_ok();
   GnQueue* queue = calloc(1, sizeof *queue);
-  if (!queue || !init_recursive(&queue->lock)) {
+  if (!queue || pthread_mutex_init(&queue->lock, NULL) != 0) {
     free(queue);
     return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for the queue");
   }
@@ -44,9 +32,7 @@ void gn_queue_destroy(GnQueue* queue) {
   free(queue);
 }
 
-static bool has_steps(const GnQueue* queue) {
-  return queue->program.step_count > 0 && !queue->running;
-}
+static bool has_steps(const GnQueue* queue) { return queue->program.step_count > 0; }
 
 static void empty(GnContext* context, GnQueue* queue) {
   gn_program_clear(&queue->program);
@@ -59,9 +45,7 @@ static GnStatus run_program(GnContext* context, GnQueue* queue, const GnLaunch* 
                             GnFuture* future) {
   GnWork work = gn_program_work(&queue->program);
   if (queue->calls == 1) work.slots = NULL;  // nothing was fused
-  queue->running = true;
   const GnStatus status = gn_execute(context, &work, launch, future);
-  queue->running = false;
 
   const size_t passes = gn_work_passes(&work);
   if (gn_failed(status))
@@ -115,7 +99,7 @@ static GnStatus defer_steps(GnQueue* queue, const GnDispatch* dispatch, const Gn
   const GnStatus status = flush(dispatch->context, queue);
   if (gn_failed(status) || added == work->step_count) return status;
   const GnWork rest = {work->length, work->step_count - added, .steps = work->steps + added};
-  if (!dispatch->shared && !queue->running && start_program(queue, dispatch, &rest)) return gn_ok();
+  if (!dispatch->shared && start_program(queue, dispatch, &rest)) return gn_ok();
   return gn_execute(dispatch->context, &rest, launch, NULL);
 }
 
@@ -158,14 +142,13 @@ GnStatus gn_submit(const GnDispatch* dispatch, const GnWork* work, GnFuture* fut
 
 GnStatus gn_queue_flush(GnContext* context) {
   GnQueue* queue = gn_queue_of(context);
-  int previous = GN_ONLY_DEVICE;
+  GN_DEVICE_GUARD(guard);
   (void)pthread_mutex_lock(&queue->lock);
-  GnStatus status = has_steps(queue) ? gn_enter_device(context->device, &previous) : gn_ok();
+  GnStatus status = has_steps(queue) ? gn_switch_device(context->device, &guard) : gn_ok();
   if (gn_failed(status))
     gn_set_sticky_error(context, status.code);
   else
     status = flush(context, queue);
   (void)pthread_mutex_unlock(&queue->lock);
-  gn_leave_device(previous);
   return status;
 }

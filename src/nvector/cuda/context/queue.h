@@ -3,7 +3,7 @@
 //
 // Every function takes the queue's lock, and launches under it, so that a thread which finds the
 // queue empty knows that the steps are on the stream. If their launch fails, the context gets a
-// sticky error.
+// sticky error. None of the user's code runs under the lock, so an exception cannot leave it held.
 #pragma once
 
 #include "nvector/cuda/context/context.h"

@@ -6,8 +6,12 @@
 extern const GnBackend gn_cuda_backend;
 
 // The entries of the table that have files of their own.
-GnStatus gn_cuda_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+GnStatus gn_cuda_run(const GnWork* work, const GnLaunch* launch, GnFuture* future,
                      size_t* launches);
 GnStatus gn_cuda_find_bad_index(void* state, const GnScatter* scatter, const GnLaunch* launch,
                                 GnBadIndex* bad_index);
 GnStatus gn_cuda_scatter(const GnScatter* scatter, const GnLaunch* launch);
+
+static inline GnStatus gn_launch_status(cudaError_t error) {
+  return gn_cuda_status(error, "the kernel launch failed");
+}

@@ -1,35 +1,51 @@
 #include "nvector/cuda/device/future.h"
 
-GnStatus gn_future_prepare(GnFuture* future, GnWorkspacePool* pool, size_t count,
-                           GnReduceShape shape, cudaStream_t stream, const GnScratch** scratch) {
+#include "runtime/streams.h"
+
+GnStatus gn_future_reserve(GnFuture* future, GnWorkspacePool* pool, size_t count,
+                           GnReduceShape shape, cudaStream_t stream) {
   GnWorkspace* workspace = NULL;
   const GnStatus status = gn_pool_acquire(pool, gn_partial_bytes(shape), stream, &workspace);
   if (gn_failed(status)) return status;
   workspace->stream = stream;
   workspace->detached = false;
   workspace->count = count;
-  workspace->batch = shape.batch;
   workspace->arrived = 0;
   future->running = workspace;
-  *scratch = &workspace->scratch;
   return status;
+}
+
+GnStatus gn_cuda_reserve(void* state, const GnReduction* reduction, const GnLaunch* launch,
+                         GnFuture* future) {
+  return gn_future_reserve(future, state, reduction->count, gn_reduce_shape(reduction, launch),
+                           launch->stream);
+}
+
+const GnScratch* gn_future_scratch(GnFuture* future, size_t batch) {
+  GnWorkspace* workspace = future->running;
+  workspace->batch = batch;
+  return &workspace->scratch;
+}
+
+void gn_cuda_cancel(GnFuture* future) {
+  GnWorkspace* workspace = future->running;
+  future->running = NULL;
+  gn_pool_discard(workspace, workspace->stream);
 }
 
 static GnStatus finish(GnFuture* future, GnStatus status) {
   GnWorkspace* workspace = future->running;
-  future->running = NULL;
+  future->status = status;
   if (gn_failed(status)) {
-    gn_pool_discard(workspace, workspace->stream);
+    // The kernel may still be running, and must not outlive its workspace.
+    (void)gn_wait_for_device();
+    gn_cuda_cancel(future);
     return status;
   }
   for (size_t j = 0; j < workspace->count; j++) future->totals[j] = workspace->host_slots[j].total;
+  future->running = NULL;
   gn_pool_release(workspace);
   return status;
-}
-
-GnStatus gn_future_launched(GnFuture* future, cudaError_t error) {
-  if (error == cudaSuccess) return gn_ok();
-  return finish(future, gn_cuda_status(error, "the kernel launch failed"));
 }
 
 GnStatus gn_cuda_detach(GnFuture* future) {

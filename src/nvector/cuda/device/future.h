@@ -6,12 +6,16 @@
 #include "nvector/cuda/device/workspace.h"
 #include "nvector/cuda/ir/backend.h"
 
-// These two go around the launch of a kernel that delivers `count` totals. The first gives the
-// future a workspace, and says what the kernel needs of it. The second takes the launch's outcome.
-GnStatus gn_future_prepare(GnFuture* future, GnWorkspacePool* pool, size_t count,
-                           GnReduceShape shape, cudaStream_t stream, const GnScratch** scratch);
-GnStatus gn_future_launched(GnFuture* future, cudaError_t error);
+// Gives the future a workspace for a kernel of this shape that delivers `count` totals.
+GnStatus gn_future_reserve(GnFuture* future, GnWorkspacePool* pool, size_t count,
+                           GnReduceShape shape, cudaStream_t stream);
 
-// The backend's `detach` and `wait`.
+// What a kernel needs of the future's workspace, if it delivers its totals `batch` at a time.
+const GnScratch* gn_future_scratch(GnFuture* future, size_t batch);
+
+// The backend's entries of these names.
+GnStatus gn_cuda_reserve(void* state, const GnReduction* reduction, const GnLaunch* launch,
+                         GnFuture* future);
+void gn_cuda_cancel(GnFuture* future);
 GnStatus gn_cuda_detach(GnFuture* future);
 GnStatus gn_cuda_wait(GnFuture* future, bool block);

@@ -41,28 +41,22 @@ static GnStatus run_steps(const GnWork* work, const GnLaunch* launch, size_t* la
       error = gn_launch_chain(&chain, work->length, launch);
     }
   }
-  return gn_cuda_status(error, "the kernel launch failed");
+  return gn_launch_status(error);
 }
 
-static GnStatus run_reduction(GnWorkspacePool* pool, const GnWork* work, const GnLaunch* launch,
-                              GnFuture* future) {
+static GnStatus run_reduction(const GnWork* work, const GnLaunch* launch, GnFuture* future) {
   const GnReduction* reduction = work->reduction;
   const GnReduceShape shape =
       work->slots ? gn_program_reduce_shape(reduction, launch) : gn_reduce_shape(reduction, launch);
-  const GnScratch* scratch = NULL;
-  const GnStatus status =
-      gn_future_prepare(future, pool, reduction->count, shape, launch->stream, &scratch);
-  if (gn_failed(status)) return status;
-  return gn_future_launched(future, work->slots
-                                        ? gn_launch_program_reduce(work, shape, scratch, launch)
-                                        : gn_launch_reduce(reduction, shape, scratch, launch));
+  const GnScratch* scratch = gn_future_scratch(future, shape.batch);
+  return gn_launch_status(work->slots ? gn_launch_program_reduce(work, shape, scratch, launch)
+                                      : gn_launch_reduce(reduction, shape, scratch, launch));
 }
 
-GnStatus gn_cuda_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+GnStatus gn_cuda_run(const GnWork* work, const GnLaunch* launch, GnFuture* future,
                      size_t* launches) {
   *launches = 1;
-  if (work->reduction) return run_reduction(state, work, launch, future);
-  if (work->slots)
-    return gn_cuda_status(gn_launch_program(work, launch), "the kernel launch failed");
+  if (work->reduction) return run_reduction(work, launch, future);
+  if (work->slots) return gn_launch_status(gn_launch_program(work, launch));
   return run_steps(work, launch, launches);
 }

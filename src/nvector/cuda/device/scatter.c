@@ -6,7 +6,7 @@
 // it may be slow.
 static GnStatus locate_bad_index(const GnScatter* scatter, cudaStream_t stream,
                                  GnBadIndex* bad_index) {
-  enum { CHUNK = 4096 };
+  enum { CHUNK = 1024 };
   sunindextype indices[CHUNK];
   for (size_t first = 0; first < scatter->count; first += CHUNK) {
     const size_t count = gn_min_size(CHUNK, scatter->count - first);
@@ -28,11 +28,14 @@ GnStatus gn_cuda_find_bad_index(void* state, const GnScatter* scatter, const GnL
   const GnReduceShape shape = gn_plain_shape(scatter->count, launch);
   GnTotal any = {0};
   GnFuture future = {.totals = &any};
-  const GnScratch* scratch = NULL;
-  GnStatus status = gn_future_prepare(&future, state, 1, shape, launch->stream, &scratch);
-  if (!gn_failed(status))
-    status = gn_future_launched(&future, gn_launch_index_test(scatter, shape, scratch, launch));
-  if (!gn_failed(status)) status = gn_cuda_wait(&future, true);
+  GnStatus status = gn_future_reserve(&future, state, 1, shape, launch->stream);
+  if (gn_failed(status)) return status;
+  status =
+      gn_launch_status(gn_launch_index_test(scatter, shape, gn_future_scratch(&future, 1), launch));
+  if (gn_failed(status))
+    gn_cuda_cancel(&future);
+  else
+    status = gn_cuda_wait(&future, true);
   return gn_failed(status) || any.value == 0 ? status
                                              : locate_bad_index(scatter, launch->stream, bad_index);
 }
@@ -42,7 +45,7 @@ GnStatus gn_cuda_scatter(const GnScatter* scatter, const GnLaunch* launch) {
   if (scatter->copies)
     error = cudaMemsetAsync(scatter->copies, 0, gn_copy_bytes(scatter), launch->stream);
   if (error == cudaSuccess) error = gn_launch_scatter(scatter, launch);
-  const GnStatus launched = gn_cuda_status(error, "the kernel launch failed");
+  const GnStatus launched = gn_launch_status(error);
   const GnStatus waited = scatter->copies ? gn_wait_for_stream(launch->stream) : gn_ok();
   return gn_failed(launched) ? launched : waited;
 }

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sunmemory/source.h"
+#include "sunmemory/pinned_blocks.h"
 
 enum { SLOT_BYTES = GN_MAX_RESULTS * sizeof(GnResultSlot) };
-_Static_assert((size_t)SLOT_BYTES == GN_SPARE_BYTES, "the pool helper keeps blocks of this size");
+_Static_assert((size_t)SLOT_BYTES <= GN_PINNED_BLOCK_BYTES, "the slots fit one block");
 
 struct GnWorkspacePool {
   pthread_mutex_t lock;  // guards the list
@@ -39,6 +39,13 @@ static GnStatus map_slots(GnWorkspace* workspace, void* pinned) {
 
 static GnStatus allocate_slots(GnWorkspace* workspace, SUNMemoryHelper helper,
                                cudaStream_t stream) {
+  void* pinned = NULL;
+  workspace->pinned_blocks = gn_helper_pinned_blocks(helper);
+  if (workspace->pinned_blocks) {
+    const GnStatus status = gn_take_pinned_block(workspace->pinned_blocks, &pinned);
+    return gn_failed(status) ? status : map_slots(workspace, pinned);
+  }
+
   // Many helpers refuse pinned memory, and some answer with memory that is not.
   if (!gn_failed(gn_helper_alloc(helper, SLOT_BYTES, SUNMEMTYPE_PINNED, stream,
                                  &workspace->pinned_memory))) {
@@ -47,7 +54,6 @@ static GnStatus allocate_slots(GnWorkspace* workspace, SUNMemoryHelper helper,
     workspace->pinned_memory = NULL;
     workspace->host_slots = NULL;
   }
-  void* pinned = NULL;
   const GnStatus status = gn_cuda_status(cudaHostAlloc(&pinned, SLOT_BYTES, cudaHostAllocMapped),
                                          "cannot allocate pinned memory for results");
   return gn_failed(status) ? status : map_slots(workspace, pinned);
@@ -69,31 +75,38 @@ static GnStatus decide_on_polling(GnWorkspace* workspace) {
   return gn_cuda_status(error, "cannot query the device");
 }
 
+static void discard_unless_null(GnWorkspace** workspace) {
+  if (*workspace) gn_pool_discard(*workspace, (*workspace)->stream);
+}
+
 static GnStatus create(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t stream,
                        GnWorkspace** created) {
-  GnWorkspace* workspace = calloc(1, sizeof *workspace);
+  GnWorkspace* workspace GN_CLEANUP(discard_unless_null) = calloc(1, sizeof *workspace);
   if (!workspace) return gn_failure(SUN_ERR_MALLOC_FAIL, "no host memory for a workspace");
   workspace->pool = pool;
   workspace->partial_bytes = partial_bytes;
+  workspace->stream = stream;
   GnStatus status = decide_on_polling(workspace);
   if (!gn_failed(status)) status = allocate_slots(workspace, pool->helper, stream);
   if (!gn_failed(status)) status = allocate_scratch(workspace, pool->helper, stream);
-  if (gn_failed(status))
-    gn_pool_discard(workspace, stream);
-  else
-    *created = workspace;
+  if (gn_failed(status)) return status;
+  *created = workspace;
+  workspace = NULL;
   return status;
 }
 
 void gn_pool_discard(GnWorkspace* workspace, cudaStream_t stream) {
-  const GnWorkspacePool* pool = workspace->pool;
-  gn_helper_free(pool->helper, workspace->device_memory, stream);
-  if (workspace->event) (void)cudaEventDestroy(workspace->event);
-  if (workspace->pinned_memory)
-    gn_helper_free(pool->helper, workspace->pinned_memory, stream);
-  else if (workspace->host_slots)
-    (void)cudaFreeHost(workspace->host_slots);
+  const GnWorkspace discarded = *workspace;
   free(workspace);
+  SUNMemoryHelper helper = discarded.pool->helper;
+  if (discarded.event) (void)cudaEventDestroy(discarded.event);
+  if (discarded.pinned_memory)
+    gn_helper_free(helper, discarded.pinned_memory, stream);
+  else if (discarded.host_slots && discarded.pinned_blocks)
+    gn_return_pinned_block(discarded.pinned_blocks, discarded.host_slots);
+  else if (discarded.host_slots)
+    (void)gn_cuda_status(cudaFreeHost(discarded.host_slots), "");
+  gn_helper_free(helper, discarded.device_memory, stream);
 }
 
 GnStatus gn_pool_create(SUNMemoryHelper helper, void** pool) {

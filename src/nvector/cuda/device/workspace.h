@@ -15,8 +15,9 @@ typedef struct GnWorkspace {
   cudaEvent_t event;         // NULL until a request needs one
   bool may_poll;             // false where spinning is unsafe or unwanted
   SUNMemory device_memory;
-  SUNMemory pinned_memory;   // NULL if the slots came straight from CUDA
-  struct GnWorkspace* next;  // in the pool's list of idle workspaces
+  SUNMemory pinned_memory;        // if the slots came from the helper
+  GnPinnedBlocks* pinned_blocks;  // if they are a block of the pool helper
+  struct GnWorkspace* next;       // in the pool's list of idle workspaces
 
   // The reduction that is using the workspace.
   cudaStream_t stream;
@@ -37,5 +38,5 @@ GnStatus gn_pool_acquire(GnWorkspacePool* pool, size_t partial_bytes, cudaStream
 // For a workspace whose kernel has delivered its results.
 void gn_pool_release(GnWorkspace* workspace);
 
-// For one whose state is unknown.
+// Frees a workspace, whatever state its memory is in. No kernel may still be using it.
 void gn_pool_discard(GnWorkspace* workspace, cudaStream_t stream);

@@ -1,15 +1,9 @@
-// The host backend's table. The backend keeps no state, and ignores streams and launch shapes.
+// The host backend's table. The backend ignores streams and launch shapes.
 #include "nvector/cuda/host/backend.h"
 
 #include <string.h>
 
-static GnStatus create_state(SUNMemoryHelper helper, void** state) {
-  (void)helper;
-  *state = NULL;
-  return gn_ok();
-}
-
-static void destroy_state(void* state, cudaStream_t stream) { (void)state, (void)stream; }
+#include "nvector/cuda/host/workspace.h"
 
 static GnStatus get_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch) {
   (void)policy, (void)length;
@@ -51,13 +45,15 @@ static bool can_fuse(const GnReduction* reduction, const GnLaunch* launch) {
 const GnBackend gn_host_backend = {.id = GNOMON_BACKEND_HOST,
                                    .memory_type = SUNMEMTYPE_HOST,
                                    .default_scatter = GNOMON_SCATTER_COPIES,
-                                   .create_state = create_state,
-                                   .destroy_state = destroy_state,
+                                   .create_state = gn_host_create_state,
+                                   .destroy_state = gn_host_destroy_state,
                                    .get_launch = get_launch,
                                    .get_stream = get_stream,
                                    .is_capturing = is_capturing,
                                    .wait_for_stream = wait_for_stream,
                                    .copy = copy,
+                                   .reserve = gn_host_reserve,
+                                   .cancel = gn_host_release,
                                    .run = gn_host_run,
                                    .can_fuse = can_fuse,
                                    .find_bad_index = gn_host_find_bad_index,

@@ -5,6 +5,7 @@
 #include <omp.h>
 #include <pthread.h>
 
+#include "nvector/cuda/host/threads.h"
 #include "nvector/cuda/host/tile.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
   size_t arrays;      // of all groups together
   bool backwards;
   size_t first_result;
-  GnReal (*partials)[GN_MAX_VIRTUAL_BLOCKS];  // a row for each result, from the first
+  GnHostWorkspace* workspace;  // its partials have a row for each result, from the first
   GnTotal* totals;
   pthread_mutex_t* totals_lock;
 } Job;
@@ -28,33 +29,33 @@ static void reduce_block(const Job* job, const GnTileTask* task, size_t block) {
   const size_t stride = job->blocks * GN_HOST_TILE;
   const size_t start = block * GN_HOST_TILE;
   const size_t threads = gn_active_threads(gn_divide_up(loop->length - start, GN_PACK_ITEMS));
-  GnTileResult results[GN_RESULTS_PER_LOOP];
-  _Alignas(64) GnReal partials[GN_RESULTS_PER_LOOP][GN_DEFAULT_THREADS];
+  GnTileResult* results = task->scratch->results;
+  GnReal(*partials)[GN_DEFAULT_THREADS] = task->scratch->partials;
   for (size_t first = start; first < loop->length; first += stride) {
     const size_t next = first + stride < loop->length ? first + stride : start + GN_HOST_TILE;
-    gn_run_tile(task, first, next, results);
+    gn_run_tile(task, first, next);
     for (size_t j = 0; j < group->result_count; j++)
       job->inner_loops->join_items(gn_combiner(loop->reduction->op), results[j].items,
                                    gn_min_size(GN_HOST_ROW, loop->length - first), first == start,
                                    partials[j], threads);
   }
   for (size_t j = 0; j < group->result_count; j++)
-    job->partials[group->first_result - job->first_result + j][block] =
+    job->workspace->partials[group->first_result - job->first_result + j][block] =
         job->inner_loops->join_threads(gn_combiner(loop->reduction->op), partials[j], threads);
 }
 
 // For steps alone, or with binned sums.
 static void run_tiles(const Job* job, const GnTileTask* task, size_t first_tile, size_t tiles) {
   const GnGroup* group = task->group;
-  GnTileResult results[GN_RESULTS_PER_LOOP];
   GnBins bins[GN_RESULTS_PER_LOOP];
   memset(bins, 0, group->result_count * sizeof *bins);
   for (size_t tile = first_tile; tile < first_tile + tiles; tile++) {
     const size_t first = tile * GN_HOST_TILE;
-    for (size_t j = 0; j < group->result_count; j++) results[j].accumulator = (GnBinAccumulator){0};
-    gn_run_tile(task, first, first + GN_HOST_TILE, results);
+    for (size_t j = 0; j < group->result_count; j++)
+      task->scratch->results[j].accumulator = (GnBinAccumulator){0};
+    gn_run_tile(task, first, first + GN_HOST_TILE);
     for (size_t j = 0; j < group->result_count; j++) {
-      const GnBins of_tile = gn_bins_of(&results[j].accumulator);
+      const GnBins of_tile = gn_bins_of(&task->scratch->results[j].accumulator);
       bins[j] = gn_merge_bins(&bins[j], &of_tile);
     }
   }
@@ -66,13 +67,14 @@ static void run_tiles(const Job* job, const GnTileTask* task, size_t first_tile,
   }
 }
 
-static void run_chunk(const Job* job, const GnGroup* group, size_t first, size_t count) {
+static void run_chunk(const Job* job, GnThreadScratch* scratch, const GnGroup* group, size_t first,
+                      size_t count) {
   const GnParallelLoop* loop = job->loop;
   const size_t bytes = job->arrays * loop->length * sizeof(GnReal);
   const bool prefetched = group->step_count + group->result_count > 1
                               ? is_long(loop->length)
                               : bytes >= GN_HOST_UNCACHED_BYTES;
-  const GnTileTask task = {loop, job->inner_loops, group, prefetched};
+  const GnTileTask task = {loop, job->inner_loops, group, prefetched, scratch};
   if (job->follows_tree) {
     for (size_t block = first; block < first + count; block++) reduce_block(job, &task, block);
   } else if (!loop->reduction && group->step_count == 1) {  // a single step has no use for strips
@@ -87,12 +89,12 @@ static void run_chunk(const Job* job, const GnGroup* group, size_t first, size_t
   }
 }
 
-static void run_share(const Job* job, size_t first, size_t count) {
+static void run_share(const Job* job, GnThreadScratch* scratch, size_t first, size_t count) {
   const size_t chunks = gn_divide_up(count, GN_HOST_CHUNK_TILES);
   for (size_t g = 0; g < job->loop->group_count; g++) {
     for (size_t k = 0; k < chunks; k++) {
       const size_t skipped = (job->backwards ? chunks - 1 - k : k) * GN_HOST_CHUNK_TILES;
-      run_chunk(job, &job->loop->groups[g], first + skipped,
+      run_chunk(job, scratch, &job->loop->groups[g], first + skipped,
                 gn_min_size(GN_HOST_CHUNK_TILES, count - skipped));
     }
   }
@@ -100,13 +102,21 @@ static void run_share(const Job* job, size_t first, size_t count) {
 
 static int team_size_for(const Job* job) {
   if (gn_is_short(job->loop->length)) return 1;
-  return (int)gn_min_size(job->blocks / GN_HOST_TILES_PER_THREAD, (size_t)omp_get_max_threads());
+  return (int)gn_min_size(job->blocks / GN_HOST_TILES_PER_THREAD, (size_t)gn_host_threads());
+}
+
+// Not inlined, so that the calling thread's stack never holds this scratch.
+__attribute__((noinline)) static void run_share_on_own_stack(const Job* job, size_t first,
+                                                             size_t count) {
+  GnThreadScratch scratch;
+  run_share(job, &scratch, first, count);
 }
 
 static void run_blocks(const Job* job) {
+  GnThreadScratch* callers_scratch = job->workspace ? &job->workspace->scratch : NULL;
   const int team = team_size_for(job);
   if (team == 1) {  // even a team of one would cost more than a short vector
-    run_share(job, 0, job->blocks);
+    run_share(job, callers_scratch, 0, job->blocks);
     return;
   }
 #pragma omp parallel num_threads(team)
@@ -114,7 +124,11 @@ static void run_blocks(const Job* job) {
     const size_t thread = (size_t)omp_get_thread_num();
     const size_t threads = (size_t)omp_get_num_threads();
     const size_t first = job->blocks * thread / threads;
-    run_share(job, first, job->blocks * (thread + 1) / threads - first);
+    const size_t count = job->blocks * (thread + 1) / threads - first;
+    if (thread == 0)
+      run_share(job, callers_scratch, first, count);
+    else
+      run_share_on_own_stack(job, first, count);
   }
 }
 
@@ -127,13 +141,13 @@ static bool next_runs_backwards(size_t length) {
   return backwards;
 }
 
-void gn_run_parallel_loop(const GnParallelLoop* loop, GnTotal* totals) {
+void gn_run_parallel_loop(const GnParallelLoop* loop, const GnFuture* future) {
+  GnTotal* totals = loop->reduction ? future->totals : NULL;
   const bool follows_tree = loop->reduction && !loop->reduction->binned;
   const GnGroup* last = &loop->groups[loop->group_count - 1];
   const size_t end = last->first_result + last->result_count;
   size_t arrays = 0;
   for (const GnGroup* group = loop->groups; group <= last; group++) arrays += group->array_count;
-  GnReal partials[GN_RESULTS_PER_LOOP][GN_MAX_VIRTUAL_BLOCKS];
   pthread_mutex_t totals_lock = PTHREAD_MUTEX_INITIALIZER;
   const Job job = {.loop = loop,
                    .inner_loops = gn_host_loops(),
@@ -143,14 +157,14 @@ void gn_run_parallel_loop(const GnParallelLoop* loop, GnTotal* totals) {
                    .arrays = arrays,
                    .backwards = next_runs_backwards(loop->length),
                    .first_result = loop->groups->first_result,
-                   .partials = partials,
+                   .workspace = loop->reduction ? future->running : NULL,
                    .totals = totals,
                    .totals_lock = &totals_lock};
 
   for (size_t j = job.first_result; j < end && !follows_tree; j++) totals[j].bins = (GnBins){0};
   run_blocks(&job);
   for (size_t j = job.first_result; j < end && follows_tree; j++) {
-    const GnReal* row = partials[j - job.first_result];
+    const GnReal* row = job.workspace->partials[j - job.first_result];
     totals[j].value = job.blocks == 1 ? row[0]
                                       : job.inner_loops->join_blocks(
                                             gn_combiner(loop->reduction->op), row, job.blocks);

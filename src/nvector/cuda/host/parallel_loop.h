@@ -1,10 +1,7 @@
 // A parallel loop is one pass of the host backend over the data, shared among OpenMP threads.
 #pragma once
 
-#include "nvector/cuda/host/loops.h"
-
-// The most results that one loop computes. Their partials are on the stack, 14 KB each.
-enum { GN_RESULTS_PER_LOOP = 8 };
+#include "nvector/cuda/host/workspace.h"
 
 // A group is work that shares arrays, and so goes over the elements together: some steps, and then
 // some results of the loop's reduction. Either may be absent.
@@ -24,8 +21,9 @@ typedef struct {
   size_t group_count;
 } GnParallelLoop;
 
-// Stores the total of each result j of the groups in totals[j].
-void gn_run_parallel_loop(const GnParallelLoop* loop, GnTotal* totals);
+// Stores the total of each result j of the groups in future->totals[j]. A loop without a
+// reduction needs no future.
+void gn_run_parallel_loop(const GnParallelLoop* loop, const GnFuture* future);
 
 // Whether one thread takes all of a vector.
 static inline bool gn_is_short(size_t length) {

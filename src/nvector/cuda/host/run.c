@@ -88,7 +88,7 @@ static void run_steps(const GnWork* work) {
 
 // ---- Reductions
 
-static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* totals) {
+static void reduce_from(const GnReduction* reduction, size_t first, const GnFuture* future) {
   for (; first < reduction->count; first += GN_RESULTS_PER_LOOP) {
     Plan plan;
     plan.group_count = plan.array_count = 0;
@@ -104,13 +104,13 @@ static void reduce_from(const GnReduction* reduction, size_t first, GnTotal* tot
       add_array(&plan, group, reduction->y[j]);
     }
     gn_run_parallel_loop(
-        &(GnParallelLoop){reduction->length, reduction, plan.groups, plan.group_count}, totals);
+        &(GnParallelLoop){reduction->length, reduction, plan.groups, plan.group_count}, future);
   }
 }
 
 // ---- Fused programs
 
-static void run_program(const GnWork* work, GnTotal* totals) {
+static void run_program(const GnWork* work, const GnFuture* future) {
   const GnReduction* reduction = work->reduction;
   const GnGroup whole = {
       .steps = work->steps,
@@ -118,19 +118,20 @@ static void run_program(const GnWork* work, GnTotal* totals) {
       .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_LOOP) : 0,
       .arrays = work->slots->arrays,
       .array_count = work->slots->count};
-  gn_run_parallel_loop(&(GnParallelLoop){work->length, reduction, &whole, 1}, totals);
-  if (reduction) reduce_from(reduction, whole.result_count, totals);
+  gn_run_parallel_loop(&(GnParallelLoop){work->length, reduction, &whole, 1}, future);
+  if (reduction) reduce_from(reduction, whole.result_count, future);
 }
 
-GnStatus gn_host_run(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
+GnStatus gn_host_run(const GnWork* work, const GnLaunch* launch, GnFuture* future,
                      size_t* launches) {
-  (void)state, (void)launch;
+  (void)launch;
   if (work->slots)
-    run_program(work, work->reduction ? future->totals : NULL);
+    run_program(work, future);
   else if (work->reduction)
-    reduce_from(work->reduction, 0, future->totals);
+    reduce_from(work->reduction, 0, future);
   else
     run_steps(work);
+  if (work->reduction) gn_host_release(future);
   *launches = 1;
   return gn_ok();
 }

@@ -12,7 +12,8 @@ static void prefetch_strip(const GnGroup* group, size_t first, size_t stage, siz
       __builtin_prefetch(group->arrays[a] + first + i, 0, 2);
 }
 
-void gn_run_tile(const GnTileTask* task, size_t first, size_t next, GnTileResult* results) {
+void gn_run_tile(const GnTileTask* task, size_t first, size_t next) {
+  GnThreadScratch* scratch = task->scratch;
   const GnParallelLoop* loop = task->loop;
   const GnHostLoops* inner_loops = task->inner_loops;
   const GnGroup* group = task->group;
@@ -36,13 +37,13 @@ void gn_run_tile(const GnTileTask* task, size_t first, size_t next, GnTileResult
         inner_loops->map(&group->steps[stage], first + at, count);
       else if (reduction->binned)
         inner_loops->accumulate_binned(reduction, group->first_result + j, first + at, count,
-                                       &results[j].accumulator);
+                                       &scratch->results[j].accumulator);
       else
         inner_loops->accumulate(reduction, group->first_result + j, first + at, count,
-                                at < GN_HOST_ROW, &results[j].items[at % GN_HOST_ROW]);
+                                at < GN_HOST_ROW, &scratch->results[j].items[at % GN_HOST_ROW]);
     }
   }
   for (size_t j = 0; by_items && j < group->result_count; j++)
     inner_loops->accumulate_tile(reduction, group->first_result + j, first, length,
-                                 results[j].items);
+                                 scratch->results[j].items);
 }

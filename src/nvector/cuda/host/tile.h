@@ -4,18 +4,13 @@
 
 #include "nvector/cuda/host/parallel_loop.h"
 
-// The state of one result within a tile.
-typedef union {
-  _Alignas(64) GnReal items[GN_HOST_ROW];  // gn_run_tile initialises these
-  GnBinAccumulator accumulator;            // of a binned sum; gn_run_tile adds to it
-} GnTileResult;
-
 typedef struct {
   const GnParallelLoop* loop;
   const GnHostLoops* inner_loops;
   const GnGroup* group;
-  bool prefetched;  // the group's arrays are prefetched in software
+  bool prefetched;           // the group's arrays are prefetched in software
+  GnThreadScratch* scratch;  // needed only if the group has results
 } GnTileTask;
 
 // The tile begins at `first`. `next` is where this thread's next one does, or beyond the vector.
-void gn_run_tile(const GnTileTask* task, size_t first, size_t next, GnTileResult* results);
+void gn_run_tile(const GnTileTask* task, size_t first, size_t next);

@@ -12,6 +12,7 @@ typedef struct {
   GnTotal* totals;  // where they go
   bool managed;     // an operand is in managed memory, which the host may touch after the wait
   void* running;    // the backend's state for the reduction; NULL once nothing is awaited
+  GnStatus status;  // how it ended, once nothing is awaited
 } GnFuture;
 
 typedef struct {
@@ -36,10 +37,16 @@ typedef struct {
 
   // ---- Work
 
-  // Puts the work on the launch's stream, and says in how many launches. `future` is needed only if
-  // the work has a reduction, and then the stream must not be under graph capture.
-  GnStatus (*run)(void* state, const GnWork* work, const GnLaunch* launch, GnFuture* future,
-                  size_t* launches);
+  // Gives a future the workspace that this reduction needs. The stream must not be under graph
+  // capture. If `run` then fails or is never called, `cancel` must follow.
+  GnStatus (*reserve)(void* state, const GnReduction* reduction, const GnLaunch* launch,
+                      GnFuture* future);
+  void (*cancel)(GnFuture* future);
+
+  // Puts the work on the launch's stream, and says in how many launches. Work with a reduction
+  // needs a future that has been reserved. This is called under the queue's lock, so it calls none
+  // of the user's code, such as a memory helper or an error handler.
+  GnStatus (*run)(const GnWork* work, const GnLaunch* launch, GnFuture* future, size_t* launches);
 
   // Whether `run` can take this reduction as the end of a fused program.
   bool (*can_fuse)(const GnReduction* reduction, const GnLaunch* launch);
@@ -67,5 +74,5 @@ static inline GnStatus gn_future_detach(const GnBackend* backend, GnFuture* futu
 }
 
 static inline GnStatus gn_future_wait(const GnBackend* backend, GnFuture* future, bool block) {
-  return future->running ? backend->wait(future, block) : gn_ok();
+  return future->running ? backend->wait(future, block) : future->status;
 }
