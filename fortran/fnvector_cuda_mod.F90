@@ -58,7 +58,7 @@ module fnvector_cuda_mod
 
   public :: FN_VNewEmpty_Cuda, FN_VNew_Cuda, FN_VNewManaged_Cuda, FN_VNewWithMemHelp_Cuda
   public :: FN_VMake_Cuda, FN_VMakeManaged_Cuda
-  public :: FN_VGetHostArrayPointer_Cuda, FN_VGetDeviceArrayPointer_Cuda
+  public :: FN_VGetHostArrayPointer_Cuda, FN_VGetDeviceArrayPointer_Cuda, FGnomon_BorrowDeviceArray
   procedure(action), bind(C, name='N_VCopyToDevice_Cuda'), public :: FN_VCopyToDevice_Cuda
   procedure(action), bind(C, name='N_VCopyFromDevice_Cuda'), public :: FN_VCopyFromDevice_Cuda
   procedure(query), bind(C, name='N_VIsManagedMemory_Cuda'), public :: FN_VIsManagedMemory_Cuda
@@ -347,6 +347,11 @@ module fnvector_cuda_mod
       type(N_Vector), target :: v
     end function
 
+    type(c_ptr) function borrowed_address(v) bind(C, name='Gnomon_BorrowDeviceArray')
+      import
+      type(N_Vector), target :: v
+    end function
+
     integer(GNOMON_INDEX_KIND) function length_of(v) bind(C, name='N_VGetLength_Cuda')
       import
       type(N_Vector), target :: v
@@ -414,6 +419,12 @@ contains
     type(N_Vector), target :: v
     real(c_double), pointer :: array(:)
     array => array_at(device_address(v), v)
+  end function
+
+  function FGnomon_BorrowDeviceArray(v) result(array)
+    type(N_Vector), target :: v
+    real(c_double), pointer :: array(:)
+    array => array_at(borrowed_address(v), v)
   end function
 
   ! Fortran 2003 does not say what c_f_pointer makes of NULL.

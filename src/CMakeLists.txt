@@ -30,12 +30,14 @@ set(sources
   nvector/cuda/host/threads.c
   nvector/cuda/host/tile.c
   nvector/cuda/host/workspace.c
+  nvector/cuda/host_array.c
   nvector/cuda/ir/bins.c
   nvector/cuda/ir/fused_program.c
   nvector/cuda/life_cycle.c
   nvector/cuda/map_call.c
   nvector/cuda/op_table.c
   nvector/cuda/partials.c
+  nvector/cuda/pointers.c
   nvector/cuda/policies.c
   nvector/cuda/reduce_call.c
   nvector/cuda/reductions.c

@@ -10,23 +10,25 @@ set(suites_emulator
   backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
 set(suites_host host_backend.c)
+set(suites_real_host host_process.c)
 if(SUNDIALS_VERSION VERSION_GREATER_EQUAL 7)
-  list(APPEND suites_host direct_solvers.c)
+  list(APPEND suites_everywhere direct_solvers.c)
 endif()
 
 set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 function(add_test_support target library)
   set(sources
-    assemble.cu calls.c check.c decay.c exact.c harness.c oracle.c own_kernel.cu pool.c vectors.c)
+    assemble.cu calls.c check.c decay.c exact.c harness.c oracle.c own_kernel.cu pool.c user_code.cu
+    vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})
   target_include_directories(${target} PUBLIC
     "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC ${library}
-    SUNDIALS::arkode SUNDIALS::cvode SUNDIALS::ida SUNDIALS::nvecmanyvector SUNDIALS::nvecserial
-    Threads::Threads m)
+    SUNDIALS::arkode SUNDIALS::cvode SUNDIALS::ida SUNDIALS::kinsol SUNDIALS::nvecmanyvector
+    SUNDIALS::nvecserial Threads::Threads m)
 endfunction()
 
 add_test_support(gnomon_test_support Gnomon::nveccuda)
@@ -40,6 +42,7 @@ endfunction()
 
 set(real_suites ${suites_everywhere} ${suites_cuda})
 set(emulated_suites ${real_suites} ${suites_emulator} ${suites_host})
+list(APPEND real_suites ${suites_real_host})
 list(TRANSFORM real_suites PREPEND suites/)
 list(TRANSFORM emulated_suites PREPEND suites/)
 add_test_program(gnomon_tests gnomon_test_support ${real_suites})
@@ -66,11 +69,12 @@ function(add_suites label program backend)
 endfunction()
 
 add_suites(emulator gnomon_emulated_tests cuda ${suites_everywhere} ${suites_cuda} ${suites_emulator})
-add_suites(host gnomon_tests host ${suites_everywhere})
+add_suites(host gnomon_tests host ${suites_everywhere} ${suites_real_host})
+set_property(TEST host.host_process APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=4)
 add_suites(host gnomon_emulated_tests host ${suites_host})
 add_labelled_test(host sanitized_deferral host gnomon_emulated_tests deferral)
 add_labelled_test(host sanitized_threads host gnomon_emulated_tests threads)
-if(NOT direct_solvers.c IN_LIST suites_host)
+if(NOT direct_solvers.c IN_LIST suites_everywhere)
   add_skipped_test(host direct_solvers "those of SUNDIALS 6 refuse any CUDA vector by its id")
 endif()
 add_suites(gpu gnomon_tests cuda ${suites_everywhere} ${suites_cuda})

@@ -197,6 +197,7 @@ contains
 
   subroutine deferral()
     type(N_Vector), pointer :: v
+    real(c_double), pointer :: borrowed(:)
     integer(c_int64_t) :: before(1), queued(1), after(1)
     call expect(FGnomon_IsDeferred(x) == 0, 'deferral starts off')
     call ok(FGnomon_SetDeferred(x, 1))
@@ -209,6 +210,11 @@ contains
     call ok(FGnomon_Flush(v))
     call ok(FGnomon_GetCounter(x, GNOMON_COUNTER_LAUNCHES, after))
     call expect(all([queued, after] - before(1) == [0, 1]), 'a flush launches both as one')
+    borrowed => FGnomon_BorrowDeviceArray(v)
+    call FN_VScale(two, v, v)
+    call ok(FGnomon_GetCounter(x, GNOMON_COUNTER_LAUNCHES, queued))
+    call expect(queued(1) == after(1), 'a borrowed vector is still deferred')
+    call expect(associated(borrowed, FN_VGetDeviceArrayPointer_Cuda(v)), 'its array is the same')
     call FN_VDestroy(v)
     call ok(FGnomon_SetDeferred(x, 0))
   end subroutine

@@ -105,19 +105,28 @@ typedef enum GnomonScatter {
 /* z[index[k]] += value[k] for k < count. Indices may repeat. Both arrays must be where z's backend
  * can read them, apart from z, and ready in the order of z's stream; they stay in use until that
  * stream has run the additions. It first waits for a test of the indices, so it cannot be captured
- * into a graph. An index out of range is an error, and then nothing is added. */
+ * into a graph. An index out of range is an error: nothing is added, and z gets a sticky error. */
 GNOMON_EXPORT SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index,
                                            const sunrealtype* value, N_Vector z,
                                            GnomonScatter strategy);
 
 /* ---- Deferred fusion ----
  * Operations on deferred clones wait in a queue, and then run as one kernel together with the
- * reduction that needs them. Results are the same bits. The one rule: fetch a clone's pointer after
- * the last vector operation before your own kernel, or flush. */
+ * reduction that needs them. Results are the same bits.
+ *
+ * A vector is shared once the program knows its array: it was constructed rather than cloned, is
+ * managed, was given a pointer, or has returned that array from a getter. An operation on a shared
+ * vector is launched before the call returns, so a pointer that the program keeps is never behind.
+ */
 
 /* Off by default, unless GNOMON_DEFER=1 when the vector is constructed. Later clones inherit it. */
 GNOMON_EXPORT SUNErrCode Gnomon_SetDeferred(N_Vector v, sunbooleantype on);
 GNOMON_EXPORT sunbooleantype Gnomon_IsDeferred(N_Vector v);
+
+/* As N_VGetDeviceArrayPointer, but v does not become shared, so a callback that borrows keeps all
+ * the fusion. Put your work on v's stream before the next operation on v, and then forget the
+ * pointer. v may be an MPI vector. Returns NULL if v has no array. */
+GNOMON_EXPORT sunrealtype* Gnomon_BorrowDeviceArray(N_Vector v);
 
 /* Puts all queued operations of v and its clones on their stream. It does not wait for them. */
 GNOMON_EXPORT SUNErrCode Gnomon_Flush(N_Vector v);
@@ -148,8 +157,9 @@ GNOMON_EXPORT SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, ui
 GNOMON_EXPORT SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext sunctx);
 
 /* ---- Failures ----
- * Solvers ignore most return values, so an operation that could not run sets a sticky error on its
- * vectors and their clones. Their reductions then return NaN, and their copies report again. */
+ * Solvers ignore most return values, so an operation that failed or was refused sets a sticky error
+ * on its vectors and their clones. Their reductions then return NaN, and their copies report again.
+ */
 
 /* Waits for v's stream, then returns the code of v's sticky error, or SUN_SUCCESS. Call it after a
  * solve: a launch can fail after the solver's last reduction. */

@@ -3,7 +3,8 @@
  *
  * Collectives. Constructing, cloning, reducing, and destroying the last clone are collective: all
  *   ranks must do them in the same order. Each reduction is one collective. A vector and its clones
- *   share a private communicator, and one thread at a time may use them.
+ *   share a private communicator, and one thread at a time may use them. N_VGetCommunicator returns
+ *   another duplicate, for the caller. The operands of a call must have congruent communicators.
  * Data. Pointers, buffers, printing and the "Local" operations are those of the local vector, and
  *   so are the stream, deferral and the kind of sums, which must be the same on all ranks.
  * Errors. A failure on any rank is reported there at once. From the next reduction on it is
@@ -43,8 +44,9 @@ GNOMON_EXPORT SUNErrCode Gnomon_ClearMPIFailure(N_Vector v);
  * when the request ends. Ranks may end their requests in any order.
  *
  * A rank sends its part from its first call on the vector, its clones or their requests after the
- * GPU has finished. So a rank must not block in MPI of its own on another that is waiting for the
- * request, unless Gnomon_TestMPIRequest has said that it is done. */
+ * GPU has finished, and before it blocks in a call on any MPI vector. So a rank must not block in
+ * MPI of its own on another that is waiting for the request, unless Gnomon_TestMPIRequest has said
+ * that it is done. */
 
 typedef struct GnomonMPIRequest_* GnomonMPIRequest;
 

@@ -7,7 +7,10 @@
  * Aliasing. An output may be the same array as an input, but may not overlap it in part. A fused
  *   or array operation equals, bit for bit, the loop of single operations that it stands for.
  * Errors. Every failure goes to the error handlers of the vector's SUNContext. A constructor then
- *   returns NULL, a reduction NaN and a test SUNFALSE. Bad operands leave every output untouched.
+ *   returns NULL, a reduction NaN and a test SUNFALSE. Bad operands leave every output's values
+ *   untouched. A vector that should have been written, and was not, gets a sticky error.
+ * Lengths. All operands have one length, but the second input of an operation that only writes
+ *   vectors may be longer.
  *
  * Gnomon's own additions are in the headers under gnomon/. */
 #ifndef GNOMON_NVECTOR_CUDA_H
@@ -78,7 +81,10 @@ GNOMON_EXPORT void N_VSpace_Cuda(N_Vector v, sunindextype* reals, sunindextype* 
 /* Whether v, or its origin, was constructed as managed. */
 GNOMON_EXPORT sunbooleantype N_VIsManagedMemory_Cuda(N_Vector v);
 
-/* NULL if there is no such array. Neither copies nor waits, but both flush deferred operations. */
+/* NULL if there is no such array. Neither copies nor waits, but both flush deferred operations. If
+ * the result is the array that v computes in, no operation on v is deferred from then on.
+ * SUNDIALS's N_VGetArrayPointer differs from the first on a managed vector: it waits for the
+ * stream, and so do later operations on v, until N_VCopyToDevice_Cuda. */
 GNOMON_EXPORT sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v);
 GNOMON_EXPORT sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v);
 /* Use the caller's array from now on; on a managed vector either sets both. Gnomon never frees the

@@ -41,6 +41,8 @@ void gn_report_failure(SUNContext sunctx, const char* function, GnStatus failure
               cudaGetErrorName(failure.cuda), cudaGetErrorString(failure.cuda));
 }
 
+void gn_warn(const char* message) { (void)fprintf(stderr, "[WARNING][gnomon] %s\n", message); }
+
 void gn_clear_last_error(SUNContext sunctx) {
   (void)sunctx;
 #if GNOMON_SUNDIALS_HAS_HANDLERS

@@ -26,6 +26,9 @@ static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* functio
   return status.code;
 }
 
+// Goes to standard error. A handler would take it for an error, and might end the program.
+__attribute__((cold)) void gn_warn(const char* message);
+
 // Does nothing on SUNDIALS 6, which keeps no last error.
 void gn_clear_last_error(SUNContext sunctx);
 

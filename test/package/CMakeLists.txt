@@ -23,6 +23,13 @@ add_labelled_test(host static_policies host static_policies)
 add_labelled_test(gpu static_policies cuda static_policies)
 set_tests_properties(gpu.static_policies PROPERTIES SKIP_REGULAR_EXPRESSION "no usable CUDA device")
 
+add_executable(unloading unloading.c)
+gnomon_set_compiler_options(unloading)
+target_include_directories(unloading PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(unloading PRIVATE ${gnomon_sundials_core} ${CMAKE_DL_LIBS})
+add_labelled_test(package unloading host unloading $<TARGET_FILE:Gnomon::nveccuda>)
+set_property(TEST package.unloading APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=active OMP_NUM_THREADS=2)
+
 # add_outside_test(NAME SCRIPT): a script that sources common.sh, with this build's tools.
 function(add_outside_test name script)
   if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -54,6 +54,7 @@ typedef enum {
   REDUCTION,
   GET_HOST_POINTER,
   GET_DEVICE_POINTER,
+  BORROW,
   SET_POINTER,
   COPY_TO_DEVICE,
   COPY_FROM_DEVICE,
@@ -87,6 +88,7 @@ static void end_by(Ending ending, N_Vector* other) {
   case REDUCTION: CHECK_EQ(N_VMin(v), 1); break;
   case GET_HOST_POINTER: CHECK(N_VGetArrayPointer(v)); break;
   case GET_DEVICE_POINTER: CHECK(N_VGetDeviceArrayPointer(v)); break;
+  case BORROW: CHECK(Gnomon_BorrowDeviceArray(v)); break;
   case SET_POINTER: N_VSetDeviceArrayPointer_Cuda(NULL, v); break;
   case COPY_TO_DEVICE: N_VCopyToDevice_Cuda(v); break;
   case COPY_FROM_DEVICE: N_VCopyFromDevice_Cuda(v); break;
@@ -127,7 +129,7 @@ TEST(every_call_that_needs_the_values_flushes_the_queue) {
     describe_case("ending %d", (int)ending);
     Pool* pool = new_deferred(3, N, &policies[0]);
     N_Vector* v = pool->vectors;
-    const Real* array = N_VGetDeviceArrayPointer(v[1]);
+    const Real* array = Gnomon_BorrowDeviceArray(v[1]);  // and kept, to spy on the queue
     N_VAddConst(v[0], 2, v[0]);
     N_VProd(v[0], v[0], v[1]);
     CHECK_EQ(launches(v[0]), 0);
@@ -166,6 +168,30 @@ TEST(an_operation_on_a_shared_vector_joins_the_queue_and_flushes_it) {
   CHECK_EQ(launches(managed), 1);
   DESTROY(constructed, clone, view, managed, managed_clone);
   free_array(user_array);
+}
+
+TEST(a_getter_shares_a_clone_only_if_it_returns_the_array_that_the_clone_computes_in) {
+  const struct {
+    Real* (*get)(N_Vector);
+    bool shares;
+  } getters[] = {{N_VGetDeviceArrayPointer, true},
+                 {N_VGetArrayPointer, !on_gpu()},
+                 {N_VGetHostArrayPointer_Cuda, !on_gpu()},
+                 {Gnomon_BorrowDeviceArray, false}};
+  for (size_t k = 0; k < COUNT_OF(getters); k++) {
+    describe_case("getter %zu", k);
+    Pool* pool = new_deferred(2, N, &policies[0]);
+    N_Vector* v = pool->vectors;
+    CHECK(getters[k].get(v[0]));
+    N_VScale(2, v[0], v[1]);
+    N_VScale(2, v[1], v[0]);
+    CHECK_EQ(launches(v[0]), getters[k].shares ? 2 : 0);
+    N_Vector clone = N_VClone(v[0]);  // which is not shared, whatever its origin is
+    N_VConst(1, clone);
+    CHECK_EQ(launches(v[0]), getters[k].shares ? 2 : 0);
+    DESTROY(clone);
+    free_pool(pool);
+  }
 }
 
 TEST(arrays_that_overlap_in_part_are_not_fused) {

@@ -123,7 +123,7 @@ TEST(the_host_polls_only_where_that_is_safe_and_wanted) {
 
 TEST(a_non_blocking_stream_never_waits_for_stream_zero) {
   N_Vector bystander = N_VNewManaged_Cuda(1, sunctx);
-  N_VGetArrayPointer(bystander)[0] = 0;
+  N_VGetHostArrayPointer_Cuda(bystander)[0] = 0;
   N_VConst(1, bystander);  // runs only if something waits for stream 0
 
   cudaStream_t stream = new_stream();
@@ -134,7 +134,7 @@ TEST(a_non_blocking_stream_never_waits_for_stream_zero) {
   N_VCopyFromDevice_Cuda(x);
   CHECK_OK(N_VBufUnpack(y, N_VGetArrayPointer(x)));
   CHECK_EQ(N_VDotProd(x, y), 20000);
-  CHECK_EQ(N_VGetArrayPointer(bystander)[0], 0);
+  CHECK_EQ(N_VGetHostArrayPointer_Cuda(bystander)[0], 0);
   DESTROY(x, y, bystander);
   CHECK_OK(cudaStreamDestroy(stream));
 }
@@ -182,4 +182,19 @@ TEST(every_operation_has_an_nvtx_range_of_its_own_name) {
     CHECK_EQ(emulator_ranges()->open, 0);
   }
   free_pool(pool);
+}
+
+TEST(only_the_generic_getter_makes_operations_on_a_managed_vector_wait) {
+  const size_t* waits = &emulator_state()->count[EMULATED_SYNCHRONIZE];
+  N_Vector x = N_VNewManaged_Cuda(10, sunctx);
+  CHECK(N_VGetHostArrayPointer_Cuda(x) && N_VGetDeviceArrayPointer(x));
+  N_VConst(1, x);
+  CHECK_EQ(*waits, 0);
+  CHECK(N_VGetArrayPointer(x));
+  N_VConst(1, x);
+  CHECK_EQ(*waits, 2);
+  N_VCopyToDevice_Cuda(x);
+  N_VConst(1, x);
+  CHECK_EQ(*waits, 3);
+  DESTROY(x);
 }

@@ -120,7 +120,7 @@ TEST(a_failed_flush_is_reported_by_its_call_and_sets_the_sticky_error) {
   N_Vector stranger = new_ramp(9, 1, 0);
   defer_pool(pool, true);
   const char* flushers[] = {"Gnomon_Flush: the kernel launch",
-                            "N_VGetDeviceArrayPointer_Cuda: the k",
+                            "Gnomon_BorrowDeviceArray: the kernel launch",
                             "N_VMin_Cuda: the kernel launch", "N_VScale_Cuda: the kernel launch"};
   for (size_t k = 0; k < COUNT_OF(flushers); k++) {
     fail_next(EMULATED_LAUNCH);
@@ -128,7 +128,7 @@ TEST(a_failed_flush_is_reported_by_its_call_and_sets_the_sticky_error) {
     N_VScale(2, v[0], v[1]);
     CHECK(!take_reports());
     if (k == 0) CHECK_EQ(Gnomon_Flush(v[0]), SUN_ERR_EXT_FAIL);
-    if (k == 1) CHECK(N_VGetDeviceArrayPointer(v[0]));
+    if (k == 1) CHECK(Gnomon_BorrowDeviceArray(v[0]));
     if (k == 2) CHECK_NAN(N_VMin(v[1]));
     if (k == 3) N_VScale(2, v[1], stranger);
     CHECK_REPORT(flushers[k]);

@@ -3,6 +3,7 @@
 #include <sunlinsol/sunlinsol_spgmr.h>
 
 #include "support/decay.h"
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 static const sunindextype n = 100;
@@ -13,18 +14,12 @@ TEST(the_manuals_deferral_code_works) {
 
   N_Vector clone = fill_ramp(N_VClone(y), 1, 0);
   const uint64_t launches = counter_of(y, GNOMON_COUNTER_LAUNCHES);
-  {
-    N_VScale(2, clone, clone);
-    sunrealtype* values = N_VGetDeviceArrayPointer(clone);  // puts the scaling on the stream
-    CHECK(values);
-    CHECK_EQ(counter_of(y, GNOMON_COUNTER_LAUNCHES), launches + 1);
-  }
-  {
-    sunrealtype* values = N_VGetDeviceArrayPointer(clone);
-    N_VScale(2, clone, clone);  // still in the queue: a kernel on `values` would run too soon
-    CHECK(values);
-    CHECK_EQ(counter_of(y, GNOMON_COUNTER_LAUNCHES), launches + 1);
-  }
+  N_VScale(2, clone, clone);                              // waits in the queue
+  sunrealtype* values = Gnomon_BorrowDeviceArray(clone);  // launches it
+  add_in_user_code(clone, 1, values, values);             // your kernel, on the vector's stream
+  N_VScale(2, clone, clone);  // waits in the queue again, so forget `values` now
+  CHECK_EQ(counter_of(y, GNOMON_COUNTER_LAUNCHES), launches + 1);
+  CHECK_RAMP(clone, 8, 0);
   DESTROY(y, clone);
 }
 

@@ -44,6 +44,13 @@ int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype da
   return PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
 }
 
+static int tests_of_requests;
+
+int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
+  tests_of_requests++;
+  return PMPI_Test(request, flag, status);
+}
+
 typedef struct {
   int rank;
   size_t first, length;
@@ -132,6 +139,7 @@ TEST(an_mpi_vector_gives_its_lengths_its_local_vector_and_its_costs) {
   CHECK_EQ(N_VGetLength(s.v[0]), N);
   CHECK_EQ(s.v[0]->ops->nvgetlocallength(s.v[0]), (sunindextype)s.length);
   CHECK_SAME(Gnomon_GetLocalVector(s.root), s.local);
+  CHECK_SAME(Gnomon_BorrowDeviceArray(s.root), N_VGetDeviceArrayPointer(s.local));
   CHECK_SAME(N_VGetDeviceArrayPointer(s.root), N_VGetDeviceArrayPointer(s.local));
   N_Vector empty = N_VCloneEmpty(s.root);
   CHECK(empty);
@@ -253,6 +261,21 @@ TEST(a_single_buffer_is_one_collective_and_keeps_its_bins) {
   destroy_distributed(&s);
 }
 
+#ifdef GNOMON_EMULATED
+// Each dot product makes a request, and would make an entry in a cache too if its sums were binned.
+TEST(local_dot_products_with_ordered_sums_are_not_cached) {
+  enum { COUNT = 20 };
+  Distributed s;
+  Real buffer[COUNT + 1];
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
+  CHECK_OK(N_VDotProdMultiLocal(1, s.v[0], s.v, &buffer[COUNT]));
+  const size_t before = emulator_state()->count[EMULATED_HOST_ALLOCATION];
+  for (size_t j = 0; j < COUNT; j++) CHECK_OK(N_VDotProdMultiLocal(1, s.v[0], s.v, &buffer[j]));
+  CHECK_EQ(emulator_state()->count[EMULATED_HOST_ALLOCATION] - before, COUNT);
+  destroy_distributed(&s);
+}
+#endif
+
 // ---- Requests
 
 TEST(ranks_may_end_their_requests_in_any_order_and_way) {
@@ -307,6 +330,145 @@ TEST(a_request_does_not_block_its_rank) {
   CHECK_OK(Gnomon_WaitMPIRequest(&request, &norm));
   CHECK_EQ(norm, N_VL1Norm(s.whole->vectors[0]));
   destroy_distributed(&s);
+}
+
+// ---- Several vectors that are not clones of each other
+
+typedef struct {
+  N_Vector local, v;
+} Separate;
+
+static Separate new_separate(MPI_Comm communicator, sunindextype length, Real value) {
+  Separate s = {new_ramp(length, value, 0), NULL};
+  s.v = Gnomon_NewMPIVector(communicator, s.local, sunctx);
+  CHECK(s.v);
+  return s;
+}
+
+static void free_separate(Separate s) {
+  N_VDestroy(s.v);
+  DESTROY(s.local);
+}
+
+static GnomonMPIRequest begin_max_norm(N_Vector v) {
+  GnomonMPIRequest request = NULL;
+  CHECK_OK(Gnomon_BeginMPIReduction(GNOMON_MAX_NORM, v, NULL, NULL, &request));
+  return request;
+}
+
+static Real wait_for(GnomonMPIRequest request) {
+  Real result = 0;
+  CHECK_OK(Gnomon_WaitMPIRequest(&request, &result));
+  return result;
+}
+
+// Rank 0 waits for the request first. The others block in a call on another vector first.
+TEST(a_rank_sends_the_requests_of_all_vectors_before_it_blocks) {
+  const int rank = start_mpi();
+  const Separate a = new_separate(MPI_COMM_WORLD, 10, 1);
+  const Separate b = new_separate(MPI_COMM_WORLD, 10, 2);
+  for (int way = 0; way < 5; way++) {
+    describe_case("way %d", way);
+    GnomonMPIRequest request = begin_max_norm(a.v);
+    GnomonMPIRequest other = way == 0 ? begin_max_norm(b.v) : NULL;
+    if (rank == 0) CHECK_EQ(wait_for(request), 1);
+    if (way == 0) CHECK_EQ(wait_for(other), 2);
+    if (way == 1) CHECK_EQ(N_VMaxNorm(b.v), 2);
+    if (way == 2) N_VDestroy(N_VClone(b.v));
+    if (way == 3) free_separate(new_separate(MPI_COMM_WORLD, 1, 1));
+    if (way == 4) CHECK_OK(Gnomon_GetMPIFailure(b.v));
+    if (rank != 0) CHECK_EQ(wait_for(request), 1);
+  }
+  free_separate(a);
+  free_separate(b);
+}
+
+// The other ranks begin late, so that all of the first rank's requests are open at once.
+TEST(open_requests_cost_a_number_of_mpi_tests_that_is_linear) {
+  enum { REQUESTS = 300 };
+  const int rank = start_mpi();
+  const Separate s = new_separate(MPI_COMM_WORLD, 1, 3);
+  GnomonMPIRequest requests[REQUESTS];
+  if (rank > 0) CHECK_OK(MPI_Barrier(MPI_COMM_WORLD));
+  tests_of_requests = 0;
+  for (size_t j = 0; j < REQUESTS; j++) requests[j] = begin_max_norm(s.v);
+  if (rank == 0) CHECK_OK(MPI_Barrier(MPI_COMM_WORLD));
+  for (size_t j = REQUESTS; j-- > 0;) CHECK_EQ(wait_for(requests[j]), 3);
+  CHECK_LE(tests_of_requests, 2 * REQUESTS);
+  free_separate(s);
+}
+
+#if !GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE || SUNDIALS_MPI_ENABLED
+// The ranks order the two collectives differently, which only separate communicators allow.
+TEST(the_callers_collectives_on_the_vectors_communicator_do_not_meet_its_own) {
+  const int rank = start_mpi();
+  const Separate s = new_separate(MPI_COMM_WORLD, 1, 3);
+#if GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE
+  MPI_Comm communicator = N_VGetCommunicator(s.v);
+#else
+  MPI_Comm communicator = *(MPI_Comm*)N_VGetCommunicator(s.v);
+#endif
+  int ranks = 1;
+  MPI_Request own = MPI_REQUEST_NULL;
+  if (rank != 0)
+    CHECK_OK(MPI_Iallreduce(MPI_IN_PLACE, &ranks, 1, MPI_INT, MPI_SUM, communicator, &own));
+  CHECK_EQ(N_VMaxNorm(s.v), 3);
+  if (rank == 0)
+    CHECK_OK(MPI_Iallreduce(MPI_IN_PLACE, &ranks, 1, MPI_INT, MPI_SUM, communicator, &own));
+  CHECK_OK(MPI_Wait(&own, MPI_STATUS_IGNORE));
+  CHECK_EQ(ranks, RANKS);
+  free_separate(s);
+}
+#endif
+
+TEST(operands_on_different_communicators_are_refused) {
+  (void)start_mpi();
+  const Separate world = new_separate(MPI_COMM_WORLD, 4, 1);
+  const Separate congruent = new_separate(MPI_COMM_WORLD, 4, 2);
+  const Separate alone = new_separate(MPI_COMM_SELF, 4, 2);
+  CHECK_EQ(N_VDotProd(world.v, congruent.v), 8 * RANKS);
+  CHECK_NAN(N_VDotProd(world.v, alone.v));
+  CHECK_REPORT("N_VDotProd: the second input is on a different communicator");
+  N_VScale(3, alone.v, congruent.v);
+  CHECK_RAMP(congruent.local, 2, 0);
+  CHECK_NAN(N_VMin(congruent.v));
+  CHECK_REPORT("N_VScale: the output is on a different communicator");
+  free_separate(world);
+  free_separate(congruent);
+  free_separate(alone);
+}
+
+enum { REFUSALS = 8 };
+
+static void be_refused(int way, N_Vector x, N_Vector bad) {
+  Real value = 1;
+  switch (way) {
+  case 0: N_VLinearSum(1, x, 1, bad, x); break;
+  case 1: N_VScale(1, bad, x); break;
+  case 2: N_VScale(1, x, bad); break;
+  case 3: CHECK_OK(N_VConstVectorArray(0, 1, &x)); break;
+  case 4: CHECK_NAN(N_VDotProdLocal(x, bad)); break;
+  case 5: CHECK_OK(N_VDotProdMultiLocal(1, x, &x, NULL)); break;
+  case 6: CHECK_OK(N_VDotProdMultiLocal(0, x, &x, &value)); break;
+  default: CHECK_NE(N_VBufUnpack(x, NULL), SUN_SUCCESS);
+  }
+}
+
+TEST(every_refusal_on_one_rank_reaches_all_every_time) {
+  const int rank = start_mpi();
+  const Separate x = new_separate(MPI_COMM_WORLD, 4, 1);
+  const Separate bad = new_separate(MPI_COMM_WORLD, 3, 1);
+  for (int round = 0; round < 2 * REFUSALS; round++) {
+    describe_case("round %d", round);
+    if (rank == 1) be_refused(round % REFUSALS, x.v, bad.v);
+    CHECK_NAN(N_VL1Norm(x.v));
+    CHECK(take_reports());
+    CHECK_OK(Gnomon_ClearMPIFailure(x.v));
+    CHECK_OK(Gnomon_ClearMPIFailure(bad.v));
+    CHECK_EQ(N_VL1Norm(x.v), 4 * RANKS);
+  }
+  free_separate(x);
+  free_separate(bad);
 }
 
 // ---- Failures

@@ -2,6 +2,7 @@
 // without RTTI, as some users' code is.
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include "support/vectors.h"
 
@@ -179,4 +180,37 @@ TEST(an_exception_from_a_policy_is_caught_and_reported) {
   CHECK_EQ(N_VSetKernelExecPolicy_Cuda(x, nullptr, &policy), SUN_ERR_USER_FCN_FAIL);
   CHECK_REPORT("threw");
   DESTROY(x);
+}
+
+namespace {
+
+// Stands in for another thread that fetches a vector's pointer in the middle of a call.
+class FetchingPolicy : public SUNCudaThreadDirectExecPolicy {
+ public:
+  explicit FetchingPolicy(N_Vector* target) : SUNCudaThreadDirectExecPolicy(256), target_(target) {}
+  const cudaStream_t* stream() const override {
+    if (*target_ != nullptr) N_VGetDeviceArrayPointer(std::exchange(*target_, nullptr));
+    return &stream_;
+  }
+  SUNCudaExecPolicy* clone() const override { return new FetchingPolicy(*this); }
+
+ private:
+  N_Vector* target_;
+};
+
+}  // namespace
+
+// The host backend never asks a policy, so there nothing is fetched and the step stays queued.
+TEST(a_step_is_not_left_queued_if_its_input_becomes_shared_during_the_call) {
+  N_Vector root = N_VNew_Cuda(10, sunctx);
+  CHECK_OK(Gnomon_SetDeferred(root, SUNTRUE));
+  N_Vector x = fill_ramp(N_VClone(root), 1, 0);
+  N_Vector z = N_VClone(root);
+  N_Vector target = nullptr;
+  FetchingPolicy policy(&target);
+  CHECK_OK(N_VSetKernelExecPolicy_Cuda(z, &policy, nullptr));
+  target = x;
+  N_VScale(2, x, z);
+  CHECK_EQ(counter_of(x, GNOMON_COUNTER_LAUNCHES), on_gpu() ? 1 : 0);
+  DESTROY(root, x, z);
 }

@@ -1,10 +1,12 @@
 // Random programs, run three times: deferred or not on this run's backend, with random memory,
 // policies and streams; eagerly on the same backend; and on the host backend, where the oracle
 // checks every call. Nothing waits for the first or flushes it but the program's own calls, so a
-// missing wait, event or flush changes what it finally holds.
+// missing wait, event or flush changes what it finally holds. The program also keeps pointers, and
+// uses them at any moment for views, kernels and copies of its own.
 #include <stdlib.h>
 
 #include "support/pool.h"
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 enum { PROGRAMS = 80, ACTIONS = 40, VECTORS = 5, STREAMS = 3 };
@@ -12,7 +14,8 @@ enum { PROGRAMS = 80, ACTIONS = 40, VECTORS = 5, STREAMS = 3 };
 typedef struct {
   Pool *tested, *eager, *reference;
   cudaStream_t streams[STREAMS];
-  bool long_runs;  // it seldom does what would flush the queue
+  Real* kept[VECTORS];  // pointers that it has fetched from the tested vectors, or NULL
+  bool long_runs;       // it seldom does what would flush the queue
 } Program;
 
 static size_t random_length(void) {
@@ -46,17 +49,85 @@ static void refill(Program* program) {
   }
 }
 
-static void compare_vector(const Program* program, size_t k) {
-  const size_t length = program->tested->length;
+static void compare_values(const Program* program, size_t k, const Real* values) {
   const Real* expected = N_VGetArrayPointer(program->reference->vectors[k]);
-  Real* values = calloc(length + 1, sizeof *values);
-  CHECK(values);
-  CHECK_OK(N_VBufPack(program->tested->vectors[k], values));
-  for (size_t i = 0; i < length; i++)
+  for (size_t i = 0; i < program->tested->length; i++)
     if (!same_bits(values[i], expected[i]))
       FAIL("vector %zu has %a at %zu, not %a", k, (double)values[i], i, (double)expected[i]);
+}
+
+// A kept pointer is read first, with no call that could flush.
+static void compare_vector(const Program* program, size_t k) {
+  const size_t length = program->tested->length;
+  Real* values = calloc(length + 1, sizeof *values);
+  CHECK(values);
+  if (program->kept[k]) {
+    copy_raw(program->tested->vectors[k], values, program->kept[k], length);
+  } else {
+    CHECK_OK(N_VBufPack(program->tested->vectors[k], values));
+  }
+  compare_values(program, k, values);
+  CHECK_OK(N_VBufPack(program->eager->vectors[k], values));
+  compare_values(program, k, values);
   free(values);
 }
+
+// ---- The caller's own work. The other two pools get the same through vector operations.
+
+static void keep_pointer(Program* program, size_t k) {
+  Real* (*const getters[])(N_Vector) = {N_VGetDeviceArrayPointer, N_VGetHostArrayPointer_Cuda,
+                                        N_VGetArrayPointer};
+  program->kept[k] =
+      getters[on_gpu() ? 0 : random_below(COUNT_OF(getters))](program->tested->vectors[k]);
+}
+
+static Real* kept_or_borrowed(const Program* program, size_t k) {
+  return program->kept[k] ? program->kept[k]
+                          : Gnomon_BorrowDeviceArray(program->tested->vectors[k]);
+}
+
+static void scale_in_other_pools(const Program* program, Real scale, size_t from, size_t to) {
+  N_VScale(scale, program->eager->vectors[from], program->eager->vectors[to]);
+  N_VScale(scale, program->reference->vectors[from], program->reference->vectors[to]);
+}
+
+// The vector knows nothing of work through a kept pointer, so the caller finishes that itself
+// before the vector can move to another stream.
+static void finish_own_work(const Program* program, size_t k) {
+  cudaStream_t stream = NULL;
+  CHECK_OK(Gnomon_GetStream(program->tested->vectors[k], &stream));
+  if (on_gpu() && program->kept[k]) CHECK_OK(cudaStreamSynchronize(stream));
+}
+
+static void double_in_own_kernel(const Program* program, size_t k) {
+  Real* array = kept_or_borrowed(program, k);
+  add_in_user_code(program->tested->vectors[k], 1, array, array);
+  finish_own_work(program, k);
+  scale_in_other_pools(program, 2, k, k);
+}
+
+static void make_own_copy(const Program* program, size_t from, size_t to) {
+  if (from == to) return;
+  copy_raw(program->tested->vectors[to], kept_or_borrowed(program, to),
+           kept_or_borrowed(program, from), program->tested->length);
+  scale_in_other_pools(program, 1, from, to);
+}
+
+static void negate_through_a_view(const Program* program, size_t k) {
+  if (!program->kept[k]) return;
+  N_Vector v = program->tested->vectors[k];
+  N_Vector view = N_VMake_Cuda(N_VGetLength(v), NULL, program->kept[k], sunctx);
+  cudaStream_t stream = NULL;
+  CHECK_OK(Gnomon_GetStream(v, &stream));
+  CHECK_OK(Gnomon_SetStream(view, stream));
+  CHECK_OK(Gnomon_SetDeferred(view, SUNTRUE));
+  N_VScale(-1, view, view);
+  DESTROY(view);
+  finish_own_work(program, k);
+  scale_in_other_pools(program, -1, k, k);
+}
+
+// ---- The program's calls of the library
 
 static void call_at_random(Program* program) {
   Call call;
@@ -88,13 +159,14 @@ static void emigrate(Program* program, size_t k) {
   set_policy(root, program->tested->policy, random_stream(program));
   program->tested->vectors[k] = N_VClone(root);
   N_VScale(1, old, program->tested->vectors[k]);
+  program->kept[k] = NULL;
   DESTROY(old, root);
 }
 
 static void act_at_random(Program* program) {
   const size_t k = random_below(VECTORS);
   N_Vector v = program->tested->vectors[k];
-  switch (random_below(program->long_runs ? 120 : 30)) {
+  switch (random_below(program->long_runs ? 90 : 40)) {
   case 0: change_policy(program); break;
   case 1: CHECK_OK(Gnomon_SetStream(v, random_stream(program))); break;
   case 2: CHECK_OK(N_VEnableFusedOps_Cuda(v, (sunbooleantype)random_below(2))); break;
@@ -104,6 +176,16 @@ static void act_at_random(Program* program) {
   case 6: refill(program); break;
   case 7:
   case 8: compare_vector(program, k); break;
+  case 9:
+  case 10:
+  case 11: keep_pointer(program, k); break;
+  case 12:
+  case 13:
+  case 14: double_in_own_kernel(program, k); break;
+  case 15:
+  case 16: make_own_copy(program, random_below(VECTORS), k); break;
+  case 17:
+  case 18: negate_through_a_view(program, k); break;
   default: call_at_random(program);
   }
 }
@@ -120,6 +202,9 @@ static void run_programs(bool deferred) {
     program.tested = new_pool(VECTORS, length, layout, &policies[0]);
     program.eager = new_pool(VECTORS, length, OWNED, &policies[0]);
     program.reference = new_host_pool(VECTORS, length);
+    // A pointer counts even if it was fetched before deferral was turned on.
+    for (size_t k = 0; k < VECTORS; k++) program.kept[k] = NULL;
+    if (number % 2 == 0) keep_pointer(&program, 0);
     defer_pool(program.tested, deferred);
     change_policy(&program);
     refill(&program);

@@ -174,7 +174,7 @@ TEST(bad_arguments_of_requests_are_reported) {
   CHECK_NE(Gnomon_BeginReductions(GNOMON_INV_TEST, 1, &x, &x, x, &request), 0);
   CHECK_REPORT("one at a time");
   CHECK_NE(Gnomon_BeginReductions(GNOMON_MIN, 0, &x, NULL, NULL, &request), 0);
-  CHECK_REPORT("at least 1");
+  CHECK_PRINTED("at least 1");
 
   Real result = 0;
   sunbooleantype done = SUNFALSE;

@@ -117,7 +117,8 @@ TEST(an_index_out_of_range_is_named_and_nothing_is_added) {
       CHECK_EQ(scatter(e, z, strategy), SUN_ERR_ARG_OUTOFRANGE);
       CHECK_REPORT(bad_indices[s].report);
       CHECK_RAMP(z, 0, 1);
-      CHECK_OK(Gnomon_GetFailure(z));
+      CHECK_EQ(Gnomon_GetFailure(z), SUN_ERR_ARG_OUTOFRANGE);
+      CHECK_OK(Gnomon_ClearFailure(z));
     }
     free_entries(e);
   }

@@ -1,8 +1,11 @@
 // Whole solves, on the vector itself and inside SUNDIALS's ManyVector.
+#include <math.h>
 #include <nvector/nvector_manyvector.h>
 #include <stdlib.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
 
 #include "support/decay.h"
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 enum { N = 300 };
@@ -97,4 +100,46 @@ TEST(solvers_come_and_go_over_the_pool_helper) {
     CHECK_EQ(statistics_of(helper, type).bytes, 0);
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
+}
+
+// y' = -y. It fetches its pointers, clears its output with a vector operation, and then adds to it.
+static int clear_then_add(Real t, N_Vector y, N_Vector rate, void* data) {
+  (void)t, (void)data;
+  const Real* in = N_VGetDeviceArrayPointer(y);
+  Real* out = N_VGetDeviceArrayPointer(rate);
+  N_VConst(0, rate);
+  add_in_user_code(y, -1, in, out);
+  return 0;
+}
+
+TEST(deferral_changes_no_bit_of_a_solve_whose_callback_mixes_operations_and_kernels) {
+  Real results[2];
+  for (int deferred = 0; deferred < 2; deferred++) {
+    N_Vector y = new_ramp(10, 1, 0);
+    CHECK_OK(Gnomon_SetDeferred(y, deferred));
+    SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+    void* cvode = CVodeCreate(CV_BDF, sunctx);
+    CHECK_OK(CVodeInit(cvode, clear_then_add, 0, y));
+    CHECK_OK(run_cvode(cvode, y, NULL, gmres, NULL, 1));
+    results[deferred] = N_VMaxNorm(y);
+    CVodeFree(&cvode);
+    CHECK_OK(SUNLinSolFree(gmres));
+    DESTROY(y);
+  }
+  CHECK_LT(fabs((double)results[0] - exp(-1)), 1e-5);
+  CHECK_BITS(results[1], results[0]);
+}
+
+TEST(a_tolerance_vector_of_the_wrong_length_fails_the_solve) {
+  N_Vector y = new_ramp(8, 1, 0);
+  N_Vector tolerances = new_ramp(5, SUN_RCONST(1e-9), 0);
+  void* cvode = CVodeCreate(CV_ADAMS, sunctx);
+  CHECK_OK(CVodeInit(cvode, clear_then_add, 0, y));
+  CHECK_OK(CVodeSVtolerances(cvode, SUN_RCONST(1e-6), tolerances));  // CVODE cannot tell
+  CHECK_REPORT("the output has a different length: 8, not 5");
+  CHECK_EQ(Gnomon_GetFailure(y), SUN_ERR_ARG_DIMSMISMATCH);
+  CHECK_NAN(N_VMaxNorm(y));
+  CHECK_REPORT("cannot be trusted");
+  CVodeFree(&cvode);
+  DESTROY(y, tolerances);
 }

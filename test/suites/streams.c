@@ -329,3 +329,22 @@ TEST(a_pool_helper_may_outlive_a_device_reset) {
   }
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
+
+TEST(the_generic_getter_of_a_managed_vector_waits_unless_its_stream_is_captured) {
+  cudaStream_t stream = new_stream();
+  N_Vector x = N_VNewManaged_Cuda(N, sunctx);
+  CHECK_OK(Gnomon_SetStream(x, stream));
+  N_VConst(2, x);
+  const Real* values = N_VGetArrayPointer(x);
+  CHECK_EQ(values[N - 1], 2);
+  N_VScale(2, x, x);
+  CHECK_EQ(values[N - 1], 4);
+
+  CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  CHECK_SAME(N_VGetArrayPointer(x), values);
+  N_VScale(2, x, x);
+  replay_twice(stream);
+  CHECK_EQ(N_VMin(x), 16);
+  DESTROY(x);
+  CHECK_OK(cudaStreamDestroy(stream));
+}

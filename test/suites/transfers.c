@@ -114,6 +114,43 @@ TEST(missing_buffers_and_unwritable_files_are_reported) {
   N_VPrintFile(x, read_only);
   CHECK_REPORT("cannot write");
   CHECK_OK(fclose(read_only));
-  CHECK_EQ(N_VL1Norm(x), 3);
+  CHECK_RAMP(x, 1, 0);
   DESTROY(x);
+}
+
+// The harness fails a test that leaves a warning behind.
+TEST(ordinary_use_of_the_host_array_draws_no_warning) {
+  N_Vector root = new_ramp(4, 1, 0);
+  N_Vector clone = N_VClone(root);
+  const Real* kept = N_VGetArrayPointer(clone);  // before any write
+  N_VScale(2, root, clone);
+  N_VCopyFromDevice_Cuda(clone);
+  N_VGetArrayPointer(clone)[0] = kept[1] + 1;
+  N_VCopyToDevice_Cuda(clone);
+  N_VScale(2, clone, clone);
+  CHECK(N_VGetHostArrayPointer_Cuda(clone));
+  N_VScale(2, clone, clone);
+  CHECK(N_VGetArrayPointer(clone));  // stale, but copied before the next use
+  N_VCopyFromDevice_Cuda(clone);
+  N_VScale(1, clone, root);
+  CHECK(N_VGetArrayPointer(root));  // stale, but no solver's own vector
+  CHECK_EQ(N_VMaxNorm(root), 12);
+  DESTROY(root, clone);
+}
+
+TEST(setting_a_host_pointer_and_copying_from_the_device_takes_a_snapshot) {
+  void (*const setters[])(Real*, N_Vector) = {N_VSetHostArrayPointer_Cuda, N_VSetArrayPointer};
+  for (size_t k = 0; k < COUNT_OF(setters); k++) {
+    N_Vector y = new_ramp(3, 7, 0);
+    Real snapshots[2][3] = {{0}};
+    for (size_t s = 0; s < 2; s++) {
+      setters[k](snapshots[s], y);
+      N_VCopyFromDevice_Cuda(y);
+      N_VScale(2, y, y);
+    }
+    CHECK_EQ(snapshots[0][2], 7);
+    CHECK_EQ(snapshots[1][2], 14);
+    CHECK_RAMP(y, 28, 0);
+    DESTROY(y);
+  }
 }

@@ -109,6 +109,14 @@ void check_printed(const char* file, int line, const char* text) {
   check_recorded(file, line, text, true);
 }
 
+void check_warning(const char* file, int line, const char* text) {
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  CHECK_OK(SUNContext_PeekLastError(sunctx));
+#endif
+  CHECK(strstr(reports, "[WARNING][gnomon]"));
+  check_recorded(file, line, text, false);
+}
+
 bool on_gpu(void) {
   const char* backend = getenv("GNOMON_BACKEND");
   return !backend || strcmp(backend, "host") != 0;

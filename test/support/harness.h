@@ -41,6 +41,10 @@ void check_report(const char* file, int line, const char* text);
 void check_printed(const char* file, int line, const char* text);
 #define CHECK_PRINTED(text) check_printed(__FILE__, __LINE__, text)
 
+// The same for a warning, which must reach standard error and set no last error.
+void check_warning(const char* file, int line, const char* text);
+#define CHECK_WARNING(text) check_warning(__FILE__, __LINE__, text)
+
 // Whether there were reports; forgets them.
 bool take_reports(void);
 

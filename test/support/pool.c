@@ -58,7 +58,7 @@ static N_Vector new_wrapper(N_Vector origin, size_t length, bool unaligned, N_Ve
 Pool* new_pool(size_t count, size_t length, Layout layout, const Policy* policy) {
   Pool* pool = calloc(1, sizeof *pool);
   CHECK(pool);
-  CHECK_LE(count, COUNT_OF(pool->vectors));
+  CHECK_LE(count, ROLES * MAX_OPERANDS);
   pool->length = length;
   pool->count = count;
   pool->policy = policy;
@@ -129,7 +129,7 @@ void copy_pool(const Pool* from, Pool* to) {
 static void check_guards_of(const Pool* pool, size_t k) {
   if (!pool->guarded[k]) return;
   Real* values = read_values(pool->guarded[k]);
-  const size_t first = (size_t)(N_VGetDeviceArrayPointer_Cuda(pool->vectors[k]) -
+  const size_t first = (size_t)(Gnomon_BorrowDeviceArray(pool->vectors[k]) -
                                 N_VGetDeviceArrayPointer_Cuda(pool->guarded[k]));
   for (size_t i = 0; i < pool->length + 2 * (size_t)GUARD_CELLS; i++)
     if ((i < first || i >= first + pool->length) && values[i] != GUARD_VALUE)

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
-static void stop_mpi(void) { (void)MPI_Finalize(); }
+static void stop_mpi(void) {
+  int ended = 0;
+  if (MPI_Finalized(&ended) == MPI_SUCCESS && !ended) (void)MPI_Finalize();
+}
 
 int start_mpi(void) {
   int started = 0;

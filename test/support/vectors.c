@@ -43,12 +43,12 @@ static Real* new_values(N_Vector v) {
 }
 
 void write_values(N_Vector v, const Real* values) {
-  copy_raw(v, N_VGetDeviceArrayPointer_Cuda(v), values, length_of(v));
+  copy_raw(v, Gnomon_BorrowDeviceArray(v), values, length_of(v));
 }
 
 Real* read_values(N_Vector v) {
   Real* values = new_values(v);
-  copy_raw(v, values, N_VGetDeviceArrayPointer_Cuda(v), length_of(v));
+  copy_raw(v, values, Gnomon_BorrowDeviceArray(v), length_of(v));
   return values;
 }
 
@@ -77,7 +77,7 @@ void check_ramp(const char* file, int line, N_Vector v, Real start, Real step) {
 }
 
 void set_element(N_Vector v, size_t index, Real value) {
-  copy_raw(v, N_VGetDeviceArrayPointer_Cuda(v) + index, &value, 1);
+  copy_raw(v, Gnomon_BorrowDeviceArray(v) + index, &value, 1);
 }
 
 Real random_value(void) {

@@ -63,11 +63,10 @@ void gn_free_arrays(N_Vector v, cudaStream_t stream) {
   gn_helper_free(gn_content(v)->mem_helper, gn_private(v)->host.owned, stream);
 }
 
-static void set_array(N_Vector v, GnReal* data, bool on_host) {
+void gn_set_array(N_Vector v, GnReal* data, bool on_host) {
   GnPrivate* private = gn_private(v);
   GnArray* array = on_host ? &private->host : &private->device;
   const GnArray* other = on_host ? &private->device : &private->host;
-  gn_make_shared(v);
   array->user_owned = data && data != gn_array_of(private->device.owned);
 
   // On the host backend a vector has one array, unless the caller has supplied two.
@@ -77,21 +76,7 @@ static void set_array(N_Vector v, GnReal* data, bool on_host) {
   if (!on_host || both) use_on_device(v, data);
 }
 
-void N_VSetHostArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
-  if (gn_check_and_flush(v, __func__) == SUN_SUCCESS) set_array(v, array, true);
-}
-
-void N_VSetDeviceArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
-  if (gn_check_and_flush(v, __func__) == SUN_SUCCESS) set_array(v, array, false);
-}
-
-sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) {
-  if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
-  // SUNDIALS's band Jacobians keep this pointer across vector operations.
-  if (gn_computes_in_host_memory(v)) gn_make_shared(v);
-  return gn_array_of(gn_content(v)->host_data);
-}
-
-sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v) {
-  return gn_check_and_flush(v, __func__) == SUN_SUCCESS ? gn_device_array(v) : NULL;
+void gn_split_arrays(N_Vector v, GnReal* data) {
+  gn_private(v)->device.user_owned = true;  // so that later host pointers leave this side alone
+  use_on_device(v, data);
 }

@@ -6,6 +6,7 @@
 #include "common/trace.h"
 #include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/each_operand.h"
+#include "nvector/cuda/host_array.h"
 #include "nvector/cuda/vector.h"
 #include "runtime/streams.h"
 
@@ -25,7 +26,7 @@ static bool take_sunctx(void* sunctx, N_Vector v, GnRole role, size_t step) {
 
 SUNContext gn_sunctx_of(const GnOperands* operands) {
   SUNContext sunctx = NULL;
-  gn_search_operands(operands, take_sunctx, &sunctx);
+  (void)gn_for_each_operand(operands, take_sunctx, &sunctx);
   return sunctx;
 }
 
@@ -70,10 +71,13 @@ static bool check_lists(GnCall* call) {
 }
 
 // Why v cannot be used together with the call's first operand.
-static GnStatus mismatch(const GnCall* call, N_Vector v) {
+static GnStatus mismatch(const GnCall* call, N_Vector v, GnRole role) {
   const GnContext* first = call->dispatch.context;
   const GnContext* context = gn_context(v);
-  if ((size_t)gn_content(v)->length != call->length)
+  const sunindextype length = gn_content(v)->length;
+  // IDAS's quadrature sensitivities pass a longer second input, and SUNDIALS's vectors allow it.
+  const bool may_be_longer = role == GN_SECOND_INPUT && call->kind == GN_CALL_STEPS;
+  if (may_be_longer ? length < (sunindextype)call->length : length != (sunindextype)call->length)
     return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
   if (context == first) return gn_ok();
   if (context->backend != first->backend)
@@ -84,14 +88,14 @@ static GnStatus mismatch(const GnCall* call, N_Vector v) {
 }
 
 // Unwraps *operand, and says why the call cannot use it.
-static GnStatus operand_problem(const GnCall* call, N_Vector* operand) {
+static GnStatus operand_problem(const GnCall* call, N_Vector* operand, GnRole role) {
   if (call->operands->unwrap && *operand) {
-    const GnStatus problem = call->operands->unwrap(operand);
+    const GnStatus problem = call->operands->unwrap(operand, call->first_as_passed);
     if (gn_failed(problem)) return problem;
   }
   N_Vector v = *operand;
   if (!gn_is_vector(v)) return gn_vector_problem(v);
-  const GnStatus problem = call->first ? mismatch(call, v) : gn_ok();
+  const GnStatus problem = call->first ? mismatch(call, v, role) : gn_ok();
   return gn_failed(problem) ? problem : gn_array_problem(v, gn_content(v)->device_data);
 }
 
@@ -111,7 +115,7 @@ static void note_stream(GnCall* call, N_Vector v) {
   call->dispatch.deferred = false;
 }
 
-static void note_array(GnCall* call, N_Vector v) {
+static void note_array(GnCall* call, N_Vector v, GnRole role) {
   GnPrivate* private = gn_private(v);
   GnDispatch* dispatch = &call->dispatch;
   if (private->managed) dispatch->managed = true;
@@ -120,6 +124,11 @@ static void note_array(GnCall* call, N_Vector v) {
   if (dispatch->user_owned || atomic_load_explicit(&private->shared, memory_order_relaxed))
     dispatch->shared = true;
   if (leaves_work_running(call) && call->length > 0) gn_note_pending_work(private);
+
+  const GnHostState state = gn_note_device_use(v, role == GN_OUTPUT);
+  // A request says that the caller will not touch the operands yet, so it need not wait for them.
+  if (state == GN_HOST_PAGEABLE || (state == GN_HOST_IN_USE && call->kind != GN_CALL_REQUEST))
+    call->host_access = true;
 }
 
 // The first operand decides the length, the device, the stream and the shape of the launch.
@@ -129,6 +138,7 @@ static void follow_first_operand(GnCall* call, N_Vector v) {
   call->length = (size_t)gn_content(v)->length;
   dispatch->context = gn_context(v);
   dispatch->binned = gn_private(v)->binned;
+  dispatch->sharings = gn_sharings(dispatch->context);
   note_context(call, dispatch->context);
   if (call->length == 0) return;
 
@@ -149,15 +159,17 @@ static void follow_first_operand(GnCall* call, N_Vector v) {
 // Checks one operand, and notes whatever about it needs more than a plain launch.
 static bool accept_operand(void* state, N_Vector v, GnRole role, size_t step) {
   GnCall* call = state;
-  const GnStatus problem = operand_problem(call, &v);
+  N_Vector as_passed = v;
+  const GnStatus problem = operand_problem(call, &v, role);
   if (gn_failed(problem)) return refuse_operand(call, v, role, step, problem);
   if (!call->first) {
+    call->first_as_passed = as_passed;
     follow_first_operand(call, v);
   } else {
     if (gn_context(v) != call->dispatch.context) note_context(call, gn_context(v));
     note_stream(call, v);
   }
-  note_array(call, v);
+  note_array(call, v, role);
   return true;
 }
 
@@ -222,13 +234,43 @@ static void order_streams(GnCall* call, bool before_the_work) {
   if (!gn_failed(call->status)) (void)gn_for_each_operand(call->operands, order_operand, &ordering);
 }
 
+// ---- Managed arrays that code on the CPU works on (see host_array.h)
+
+static bool pin_operand(void* state, N_Vector v, GnRole role, size_t step) {
+  (void)role, (void)step;
+  GnCall* call = state;
+  call->status = gn_pin_if_pageable(gn_call_unwrap(call, v));
+  return !gn_failed(call->status);
+}
+
+static bool unpin_operand(void* state, N_Vector v, GnRole role, size_t step) {
+  (void)role, (void)step;
+  gn_unpin(gn_call_unwrap(state, v));
+  return true;
+}
+
+// Captured work does not run now, so there is nothing to wait for.
+static void begin_host_access(GnCall* call) {
+  bool capturing = false;
+  gn_relax_capture(call->dispatch.context->device, &call->guard);
+  call->status = gn_stream_is_capturing(call->dispatch.launch.stream, &capturing);
+  call->must_wait = !gn_failed(call->status) && !capturing;
+  if (call->must_wait) (void)gn_for_each_operand(call->operands, pin_operand, call);
+}
+
+static void end_host_access(GnCall* call) {
+  const GnStatus waited = gn_wait_for_stream(call->dispatch.launch.stream);
+  if (!gn_failed(call->status)) call->status = waited;
+  (void)gn_for_each_operand(call->operands, unpin_operand, call);
+}
+
 // ---- The pair
 
 bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
                    const GnOperands* operands) {
   gn_trace_begin(function);
   // Field by field, so that the long text of a refusal is not cleared in every call.
-  call->first = NULL;
+  call->first = call->first_as_passed = NULL;
   call->length = 0;
   call->dispatch = (GnDispatch){.deferred = kind != GN_CALL_DIRECT};
   call->status = call->inherited = gn_ok();
@@ -236,7 +278,8 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
   call->kind = kind;
   call->operands = operands;
   call->guard = (GnDeviceGuard){0};
-  call->other_stream = call->queued_work = call->refused = call->ended = false;
+  call->other_stream = call->queued_work = call->host_access = call->must_wait = false;
+  call->refused = call->ended = false;
 
   if (!check_operands(call)) return false;
   // A failed reduction is how a solver, which ignores most return values, learns of a sticky error.
@@ -246,6 +289,7 @@ bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind,
   if (call->queued_work && !call->dispatch.deferred)
     (void)gn_for_each_operand(operands, flush_operand, call);
   if (call->other_stream) order_streams(call, true);
+  if (call->host_access && !gn_failed(call->status)) begin_host_access(call);
   return !gn_failed(call->status);
 }
 
@@ -264,21 +308,22 @@ bool gn_call_may_wait(GnCall* call) {
   return false;
 }
 
-// A failure of the call itself may have affected any operand. An inherited sticky error spreads
-// only to the vectors that were computed from the bad values.
+// Work that failed on the way may have affected any operand. A refusal or an inherited sticky error
+// concerns only the vectors that should have been written.
 static bool set_sticky_error(void* state, N_Vector v, GnRole role, size_t step) {
   (void)step;
   const GnCall* call = state;
-  GnContext* context = gn_context(gn_call_unwrap(call, v));
-  if (!gn_failed(call->inherited))
-    gn_set_sticky_error(context, call->status.code);
-  else if (role == GN_OUTPUT)
-    gn_set_sticky_error(context, call->inherited.code);
+  if (role != GN_OUTPUT && (call->refused || gn_failed(call->inherited))) return true;
+  if (v) v = gn_call_unwrap(call, v);
+  if (gn_is_vector(v))
+    gn_set_sticky_error(gn_context(v),
+                        (gn_failed(call->status) ? call->status : call->inherited).code);
   return true;
 }
 
 static void end_without_report(GnCall* call) {
   call->ended = true;
+  if (call->must_wait) end_host_access(call);
   if (call->other_stream && leaves_work_running(call) && !call->refused) {
     order_streams(call, false);
     // Without that ordering, an operand's stream could free its memory under a running kernel.
@@ -287,7 +332,7 @@ static void end_without_report(GnCall* call) {
       (void)gn_wait_for_stream(call->dispatch.launch.stream);
     }
   }
-  if (!call->refused && (gn_failed(call->status) || gn_failed(call->inherited)))
+  if (gn_failed(call->status) || gn_failed(call->inherited))
     (void)gn_for_each_operand(call->operands, set_sticky_error, call);
   if (call->first) gn_context_count(call->dispatch.context, GNOMON_COUNTER_OPERATIONS, 1);
   gn_leave_device(&call->guard);

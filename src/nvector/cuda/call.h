@@ -40,10 +40,13 @@ typedef struct {
   const char* function;
   GnCallKind kind;
   const GnOperands* operands;
+  N_Vector first_as_passed;
   GnDeviceGuard guard;
   bool ended;
   bool other_stream;               // an operand is on another stream than the call
   bool queued_work;                // an operand's queue holds steps
+  bool host_access;                // code on the CPU works on the array of a managed operand
+  bool must_wait;                  // so the call waits for its work before it returns
   GnStatus inherited;              // the first sticky error among the operands
   bool refused;                    // the caller made a mistake, and no value has changed
   char refusal[GN_MESSAGE_BYTES];  // what the mistake was
@@ -55,9 +58,9 @@ typedef struct {
 bool gn_call_begin(GnCall* call, const char* function, GnCallKind kind, const GnOperands* operands)
     GN_INTERNAL_EXPORT(gn_call_begin);
 
-// For a vector that the call has accepted.
+// For one of the call's vectors, which is not NULL. One that is no wrapper is returned as it is.
 static inline N_Vector gn_call_unwrap(const GnCall* call, N_Vector v) {
-  if (call->operands->unwrap != NULL) (void)call->operands->unwrap(&v);
+  if (call->operands->unwrap != NULL) (void)call->operands->unwrap(&v, NULL);
   return v;
 }
 
@@ -73,7 +76,8 @@ static inline GnReal* gn_call_array(const GnCall* call, const GnOperand* operand
 // Where the errors of a call go: to the SUNContext of the first operand that is not NULL.
 SUNContext gn_sunctx_of(const GnOperands* operands);
 
-// Fails the call because of a mistake in its arguments, before it has changed any value.
+// Fails the call because of a mistake in its arguments, before it has changed any value. Its
+// outputs will get a sticky error.
 __attribute__((cold, format(printf, 3, 4))) void gn_call_refuse(GnCall* call, SUNErrCode code,
                                                                 const char* format, ...);
 

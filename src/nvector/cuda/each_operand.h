@@ -22,18 +22,22 @@ static inline bool gn_lacks_list(const GnOperand* operand, int rows) {
 // that uses it in this role, counted from 0. Returns whether to go on.
 typedef bool GnOperandFunction(void* state, N_Vector v, GnRole role, size_t step);
 
+// A list that is NULL, or whose count is under 1, is never read.
 GN_INLINE bool gn_for_each_vector(const GnOperands* operands, const GnOperand* operand, GnRole role,
                                   GnOperandFunction* function, void* state) {
   if (operand->form == GN_ABSENT) return true;
   if (operand->form == GN_ONE) return function(state, operand->one, role, 0);
-  if (!gn_has_valid_counts(operands) || gn_lacks_list(operand, operands->rows)) return true;
-  const size_t rows = operand->form == GN_COLUMN_LIST ? 1 : (size_t)operands->rows;
-  const size_t columns = operand->form == GN_LIST ? 1 : (size_t)operands->columns;
-  for (size_t column = 0; column < columns; column++)
-    for (size_t row = 0; row < rows; row++)
-      if (!function(state, gn_vector_at(operand, row, column), role,
-                    column * (size_t)operands->rows + row))
+  if (gn_lacks_list(operand, 0)) return true;
+  const int rows = operand->form == GN_COLUMN_LIST ? 1 : operands->rows;
+  const int columns = operand->form == GN_LIST ? 1 : operands->columns;
+  for (int column = 0; column < columns; column++) {
+    for (int row = 0; row < rows; row++) {
+      if (operand->form == GN_TABLE && !operand->table[row]) continue;
+      if (!function(state, gn_vector_at(operand, (size_t)row, (size_t)column), role,
+                    (size_t)column * (size_t)operands->rows + (size_t)row))
         return false;
+    }
+  }
   return true;
 }
 
@@ -44,16 +48,4 @@ GN_INLINE bool gn_for_each_operand(const GnOperands* operands, GnOperandFunction
          gn_for_each_vector(operands, &operands->y, GN_SECOND_INPUT, function, state) &&
          gn_for_each_vector(operands, &operands->mask, GN_MASK, function, state) &&
          gn_for_each_vector(operands, &operands->z, GN_OUTPUT, function, state);
-}
-
-// The same, to find where a call's errors should go: it also tries the first vector of a list whose
-// count is invalid. SUNDIALS reads that one whatever the count, so it is safe to.
-static inline void gn_search_operands(const GnOperands* operands, GnOperandFunction* function,
-                                      void* state) {
-  if (!gn_for_each_operand(operands, function, state)) return;
-  const GnOperand* list = operands->z.form == GN_LIST || operands->z.form == GN_COLUMN_LIST
-                              ? &operands->z
-                              : &operands->x;
-  if (list->form != GN_TABLE && !gn_lacks_list(list, 1))
-    (void)function(state, gn_vector_at(list, 0, 0), GN_OUTPUT, 0);
 }

@@ -102,6 +102,7 @@ static N_Vector new_clone(const char* function, N_Vector w) {
   N_VectorContent_Cuda origin = gn_content(w);
   *v->ops = *w->ops;
   gn_private(v)->context = gn_context_retain(gn_context(w));
+  gn_private(v)->is_clone = true;
   gn_private(v)->managed = gn_private(w)->managed;
   gn_private(v)->deferred = gn_private(w)->deferred;
   gn_private(v)->binned = gn_private(w)->binned;

@@ -37,9 +37,9 @@ void gn_fill_op_table(N_Vector_Ops ops) {
   ops->nvdestroy = N_VDestroy_Cuda;
   ops->nvspace = N_VSpace_Cuda;
   ops->nvgetlength = ops->nvgetlocallength = N_VGetLength_Cuda;
-  ops->nvgetarraypointer = N_VGetHostArrayPointer_Cuda;
+  ops->nvgetarraypointer = gn_generic_get_array;
   ops->nvgetdevicearraypointer = N_VGetDeviceArrayPointer_Cuda;
-  ops->nvsetarraypointer = N_VSetHostArrayPointer_Cuda;
+  ops->nvsetarraypointer = gn_generic_set_array;
 #if GNOMON_SUNDIALS_HAS_DEVICE_SETTER
   ops->nvsetdevicearraypointer = N_VSetDeviceArrayPointer_Cuda;
 #endif

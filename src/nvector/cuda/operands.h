@@ -38,8 +38,8 @@ typedef struct {
 
   // NULL unless the operands are vectors that wrap CUDA vectors, as the MPI vector does. It
   // replaces *v, which is not NULL, by the vector inside, or says what is wrong as in "is not an
-  // MPI vector".
-  GnStatus (*unwrap)(N_Vector* v);
+  // MPI vector". Unless `first` is NULL, it also checks that *v may be used with that wrapper.
+  GnStatus (*unwrap)(N_Vector* v, N_Vector first);
 } GnOperands;
 
 static inline GnOperand gn_one(N_Vector v) {

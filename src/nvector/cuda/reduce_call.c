@@ -59,7 +59,7 @@ SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnR
       gn_call_may_wait(&call))
     call.status = compute_results(&call, operation.kind, results);
 
-  if (call.first && (gn_failed(call.status) || call.length == 0)) {
+  if (results && call.first && (gn_failed(call.status) || call.length == 0)) {
     const GnReal value =
         gn_failed(call.status) ? (GnReal)NAN : gn_finish(gn_scope_of(&call, operation.kind), NULL);
     for (int j = 0; j < operation.operands.rows; j++) results[j] = value;

@@ -12,7 +12,8 @@ typedef struct {
 } GnReduceOperation;
 
 // Bad operands leave the results untouched. Any other failure makes them NaN.
-SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnReal* results);
+SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnReal* results)
+    GN_INTERNAL_EXPORT(gn_reduce_call);
 
 // Starts the reduction without waiting for it. *request is NULL after a failure.
 SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,

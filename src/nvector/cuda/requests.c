@@ -84,35 +84,30 @@ static GnStatus submit_batches(const GnCall* call, GnomonRequest request) {
   return status;
 }
 
-static SUNErrCode check_arguments(const char* function, const GnReduceOperation* operation,
-                                  const GnomonRequest* request) {
-  const GnomonReduction kind = operation->kind;
-  SUNContext sunctx = gn_sunctx_of(&operation->operands);
+static void check_arguments(GnCall* call, GnomonReduction kind, const GnomonRequest* request) {
   if (!gn_is_kind(kind))
-    return gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "reduction %d is unknown",
-                     (int)kind);
-  if (gn_reduce_has_output(gn_op_of(kind)) && operation->operands.z.form == GN_ABSENT)
-    return gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE,
-                     "reduction %d is a test, and those come one at a time", (int)kind);
-  return request ? SUN_SUCCESS
-                 : gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT, "the output is NULL");
+    gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE, "reduction %d is unknown", (int)kind);
+  else if (gn_reduce_has_output(gn_op_of(kind)) && call->operands->z.form == GN_ABSENT)
+    gn_call_refuse(call, SUN_ERR_ARG_OUTOFRANGE,
+                   "reduction %d is a test, and those come one at a time", (int)kind);
+  else if (!request)
+    gn_call_refuse(call, SUN_ERR_ARG_CORRUPT, "the output is NULL");
 }
 
 SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,
                            GnomonRequest* request) {
   if (request) *request = NULL;
-  SUNErrCode code = check_arguments(function, &operation, request);
-  if (code != SUN_SUCCESS) return code;
-
   GnCall call GN_ENDED_ON_EXCEPTION;
   const bool has_work = gn_call_begin(&call, function, GN_CALL_REQUEST, &operation.operands);
+  check_arguments(&call, operation.kind, request);
   GnomonRequest made GN_CLEANUP(destroy) =
       gn_failed(call.status) ? NULL : new_request(&call, operation.kind);
   if (made && has_work && gn_call_may_wait(&call)) call.status = submit_batches(&call, made);
-  code = gn_call_end(&call);
-  if (code != SUN_SUCCESS) return code;
-  *request = made;
-  made = NULL;
+  const SUNErrCode code = gn_call_end(&call);
+  if (request && code == SUN_SUCCESS) {
+    *request = made;
+    made = NULL;
+  }
   return code;
 }
 

@@ -1,18 +1,24 @@
 // The public functions that read and clear the sticky error.
 #include "nvector/cuda/vector.h"
 
+GnStatus gn_wait_for_vector(N_Vector v, bool unless_capturing) {
+  cudaStream_t stream = NULL;
+  bool capturing = false;
+  GN_DEVICE_GUARD(guard);
+  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
+  if (!gn_failed(status) && unless_capturing)
+    status = gn_backend(v)->is_capturing(stream, &capturing);
+  if (!gn_failed(status) && !capturing) status = gn_backend(v)->wait_for_stream(stream);
+  if (gn_failed(status)) gn_set_sticky_error(gn_context(v), status.code);
+  return status;
+}
+
 // CUDA reveals a kernel's fault only to a call that waits, so wait before looking at the sticky
 // error.
 static SUNErrCode wait_for_faults(N_Vector v, const char* function) {
   const SUNErrCode code = gn_check_and_flush(v, function);
   if (code != SUN_SUCCESS) return code;
-  cudaStream_t stream = NULL;
-  GN_DEVICE_GUARD(guard);
-  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
-  if (!gn_failed(status)) status = gn_backend(v)->wait_for_stream(stream);
-  gn_leave_device(&guard);
-  if (gn_failed(status)) gn_set_sticky_error(gn_context(v), status.code);
-  return gn_report_status(v->sunctx, function, status);
+  return gn_report_status(v->sunctx, function, gn_wait_for_vector(v, false));
 }
 
 SUNErrCode Gnomon_GetFailure(N_Vector v) {

@@ -2,7 +2,7 @@
 #include <stdint.h>
 
 #include "common/trace.h"
-#include "nvector/cuda/vector.h"
+#include "nvector/cuda/host_array.h"
 
 typedef enum { TO_DEVICE, FROM_DEVICE } Direction;
 
@@ -44,15 +44,24 @@ static SUNErrCode copy_all(N_Vector v, const char* function, Direction direction
   return conclude(v, function, status);
 }
 
-static SUNErrCode check_array(N_Vector v, const char* function, SUNMemory array) {
-  const GnStatus problem = gn_array_problem(v, array);
-  if (gn_failed(problem)) gn_report_vector(v, function, problem);
-  return problem.code;
+// A transfer that is refused leaves a sticky error if it should have written the vector.
+static SUNErrCode refuse(N_Vector v, const char* function, Direction direction, SUNErrCode code,
+                         const char* subject, const char* problem) {
+  if (direction == TO_DEVICE) gn_set_sticky_error(gn_context(v), code);
+  return gn_report(v->sunctx, function, code, "the %s %s", subject, problem);
 }
 
-static SUNErrCode check_device_array(N_Vector v, const char* function) {
+static SUNErrCode check_array(N_Vector v, const char* function, Direction direction,
+                              SUNMemory array) {
+  const GnStatus problem = gn_array_problem(v, array);
+  return gn_failed(problem) ? refuse(v, function, direction, problem.code, "vector", problem.what)
+                            : SUN_SUCCESS;
+}
+
+static SUNErrCode check_device_array(N_Vector v, const char* function, Direction direction) {
   const SUNErrCode code = gn_check_and_flush(v, function);
-  return code != SUN_SUCCESS ? code : check_array(v, function, gn_content(v)->device_data);
+  return code != SUN_SUCCESS ? code
+                             : check_array(v, function, direction, gn_content(v)->device_data);
 }
 
 static size_t length_of(N_Vector v) { return (size_t)gn_content(v)->length; }
@@ -60,10 +69,12 @@ static size_t length_of(N_Vector v) { return (size_t)gn_content(v)->length; }
 // ---- The host array
 
 static void copy_host_array(N_Vector v, const char* function, Direction direction) {
-  if (check_device_array(v, function) != SUN_SUCCESS) return;
+  if (gn_check_vector(v, function) != SUN_SUCCESS) return;
+  gn_note_copy(v, direction == TO_DEVICE);
   SUNMemory host = gn_content(v)->host_data;
-  if (check_array(v, function, host) != SUN_SUCCESS) return;
-  copy_all(v, function, direction, host);
+  if (check_device_array(v, function, direction) == SUN_SUCCESS &&
+      check_array(v, function, direction, host) == SUN_SUCCESS)
+    copy_all(v, function, direction, host);
 }
 
 void N_VCopyToDevice_Cuda(N_Vector v) { copy_host_array(v, __func__, TO_DEVICE); }
@@ -87,10 +98,11 @@ SUNErrCode N_VBufSize_Cuda(N_Vector v, sunindextype* bytes) {
 }
 
 static SUNErrCode copy_buffer(N_Vector v, const char* function, Direction direction, void* buffer) {
-  const SUNErrCode code = check_device_array(v, function);
+  const SUNErrCode code = check_device_array(v, function, direction);
   if (code != SUN_SUCCESS) return code;
   if (length_of(v) == 0) return conclude(v, function, gn_ok());
-  if (!buffer) return gn_report(v->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL");
+  if (!buffer) return refuse(v, function, direction, SUN_ERR_ARG_CORRUPT, "buffer", "is NULL");
+  (void)gn_note_device_use(v, direction == TO_DEVICE);
   GnMemory host = gn_memory_view(buffer, SUNMEMTYPE_HOST, length_of(v) * sizeof(GnReal));
   return copy_all(v, function, direction, &host);
 }
@@ -107,7 +119,7 @@ SUNErrCode N_VBufUnpack_Cuda(N_Vector v, void* buffer) {
 
 static void print(N_Vector v, const char* function, FILE* file) {
   enum { CHUNK = 1024 };
-  if (check_device_array(v, function) != SUN_SUCCESS) return;
+  if (check_device_array(v, function, FROM_DEVICE) != SUN_SUCCESS) return;
   GnStatus status = file ? gn_ok() : gn_failure(SUN_ERR_ARG_CORRUPT, "the file is NULL");
   GnReal values[CHUNK];
   GnMemory host = gn_memory_view(values, SUNMEMTYPE_HOST, sizeof values);

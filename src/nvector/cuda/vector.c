@@ -1,6 +1,8 @@
 // A vector's properties, and the checks that all entry points share.
 #include "nvector/cuda/vector.h"
 
+#include "nvector/cuda/wrapper.h"
+
 void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
   gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
 }
@@ -13,6 +15,11 @@ GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, GnDeviceGuard*
 N_Vector_ID N_VGetVectorID_Cuda(N_Vector v) {
   (void)v;
   return SUNDIALS_NVEC_CUDA;
+}
+
+N_Vector_ID gn_wrapper_id(N_Vector v) {
+  (void)v;
+  return SUNDIALS_NVEC_CUSTOM;
 }
 
 sunindextype N_VGetLength_Cuda(N_Vector v) {

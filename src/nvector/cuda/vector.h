@@ -8,6 +8,17 @@
 #include "nvector/cuda/context/context.h"
 #include "runtime/policy.h"
 
+// What is known of a vector's host array.
+typedef enum {
+  GN_HOST_CURRENT,        // no operation has written the vector since it was made or last copied
+  GN_HOST_STALE,          // one has
+  GN_HOST_FETCHED_STALE,  // and N_VGetArrayPointer has since handed the array out
+  GN_HOST_IN_USE,         // it is managed, and N_VGetArrayPointer has handed it out
+  GN_HOST_PAGEABLE,   // the vector is managed, but N_VSetArrayPointer gave it ordinary host memory
+  GN_HOST_REDIRECTED  // on the host backend, it was just set, and the vector has not been used
+                      // since
+} GnHostState;
+
 // One of a vector's two arrays: content->host_data or content->device_data points into this.
 typedef struct {
   SUNMemory owned;  // allocated for the vector, and kept until it is destroyed; or NULL
@@ -20,6 +31,7 @@ typedef struct {
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
   unsigned long long stream_id;  // of the stream when it was set, or 0 if that is not known
+  bool is_clone;
   bool managed;
   bool deferred;
   bool binned;
@@ -27,6 +39,11 @@ typedef struct {
   // call returns.
   atomic_bool shared;
   atomic_bool has_pending_work;  // work on the vector may be unfinished
+
+  // See host_array.h.
+  _Atomic(GnHostState) host_state;
+  bool pinned;        // for the length of a call
+  GnReal* displaced;  // in the state GN_HOST_REDIRECTED, the array that still holds the values
 } GnPrivate;
 
 static inline N_VectorContent_Cuda gn_content(N_Vector v) { return v->content; }
@@ -107,6 +124,24 @@ GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, GnDeviceGuard*
 // Gives a vector without arrays its own, of its present length.
 GnStatus gn_allocate_arrays(N_Vector v);
 void gn_free_arrays(N_Vector v, cudaStream_t stream);
+
+// Makes the vector use the caller's array on one side, or on both if it has one array.
+void gn_set_array(N_Vector v, GnReal* data, bool on_host);
+
+// On the host backend: computes in `data` from now on, and keeps the host array apart from it.
+void gn_split_arrays(N_Vector v, GnReal* data);
+
+// ---- pointers.c
+
+// The op table's entries for N_VGetArrayPointer and N_VSetArrayPointer.
+GnReal* gn_generic_get_array(N_Vector v);
+void gn_generic_set_array(GnReal* array, N_Vector v);
+
+// ---- sticky_error.c
+
+// Waits for v's stream. A failure sets the sticky error. With `unless_capturing`, it does nothing
+// while that stream is being captured.
+GnStatus gn_wait_for_vector(N_Vector v, bool unless_capturing);
 
 // ---- deferral.c
 

@@ -1,4 +1,5 @@
-set(sources allreduce.c comm_context.c local_ops.c reductions.c requests.c vector.c)
+set(sources
+  allreduce.c collective.c comm_context.c local_ops.c partial_cache.c reductions.c requests.c vector.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gnomon_mpi_sources ${sources} PARENT_SCOPE)
 

@@ -12,26 +12,30 @@ SUNErrCode gn_allreduce_open(GnAllreduce* allreduce, const char* function, GnCom
   if (!partials)
     return gn_report(context->sunctx, function, SUN_ERR_MALLOC_FAIL,
                      "no host memory for the partials");
-  allreduce->function = function;
-  allreduce->context = gn_comm_retain(context);
-  allreduce->collective = (GnPendingCollective){.count = count, .partials = partials};
+  allreduce->collective = (GnPendingCollective){
+      .context = gn_comm_retain(context), .count = count, .partials = partials};
   return SUN_SUCCESS;
 }
 
 void gn_allreduce_close(GnAllreduce* allreduce) {
-  if (allreduce->collective.partials != allreduce->room) free(allreduce->collective.partials);
-  gn_comm_release(allreduce->context);
+  GnPendingCollective* collective = &allreduce->collective;
+  if (!collective->context) return;
+  (void)Gnomon_AbandonRequest(&collective->local);
+  if (collective->partials != allreduce->room) free(collective->partials);
+  // Freeing the communicator is collective, so this rank may be about to block.
+  if (collective->context->references == 1) gn_send_held_collectives();
+  gn_comm_release(collective->context);
+  collective->context = NULL;
 }
 
 SUNErrCode gn_allreduce_begin(GnAllreduce* allreduce, const char* function,
                               GnReduceOperation operation) {
   operation.operands.unwrap = gn_unwrap;
   GnomonRequest local = NULL;
-  SUNErrCode code = gn_request_call(function, operation, &local);
-  GnCommContext* context = gn_comm_context_of_operands(&operation.operands);
-  if (!context) return code;
-  gn_comm_fail_locally(context, code);
-  code = gn_allreduce_open(allreduce, function, context, operation.operands.rows);
+  const SUNErrCode outcome = gn_request_call(function, operation, &local);
+  GnCommContext* context = gn_record_outcome(&operation.operands, outcome, true);
+  if (!context || operation.operands.rows < 1) return outcome;
+  const SUNErrCode code = gn_allreduce_open(allreduce, function, context, operation.operands.rows);
   if (code == SUN_SUCCESS)
     allreduce->collective.local = local;
   else
@@ -39,29 +43,25 @@ SUNErrCode gn_allreduce_begin(GnAllreduce* allreduce, const char* function,
   return code;
 }
 
-SUNErrCode gn_allreduce_end(GnAllreduce* allreduce, GnReal* results) {
-  GnCommContext* context = allreduce->context;
+SUNErrCode gn_allreduce_finish(const GnAllreduce* allreduce, const char* function,
+                               GnReal* results) {
   const GnPendingCollective* collective = &allreduce->collective;
-  gn_comm_wait(context, &allreduce->collective);
   SUNErrCode code = SUN_SUCCESS;
   for (int j = 0; j < collective->count; j++) {
     if (code == SUN_SUCCESS) code = collective->partials[j].failure;
     if (results) results[j] = Gnomon_FinishPartial(collective->partials[j]);
   }
-  if (code != SUN_SUCCESS) {
-    gn_comm_fail(context, code);
-    gn_report(
-        context->sunctx, allreduce->function, code, "the values cannot be trusted: %s",
-        code == SUN_ERR_ARG_INCOMPATIBLE
-            ? "a rank had incompatible operands, or the ranks differ in their reduction or in "
-              "their kind of sums"
-            : "an operation failed on at least one rank, which has reported it");
-  }
-  gn_allreduce_close(allreduce);
-  return code;
+  if (code == SUN_SUCCESS) return code;
+  gn_comm_fail(collective->context, code);
+  return gn_report(
+      collective->context->sunctx, function, code, "the values cannot be trusted: %s",
+      code == SUN_ERR_ARG_INCOMPATIBLE
+          ? "a rank had incompatible operands, or the ranks differ in their reduction or in "
+            "their kind of sums"
+          : "an operation failed on at least one rank, which has reported it");
 }
 
-SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, GnReal* results) {
-  gn_comm_post(allreduce->context, &allreduce->collective);
-  return gn_allreduce_end(allreduce, results);
+SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, const char* function, GnReal* results) {
+  gn_collective_run(&allreduce->collective);
+  return gn_allreduce_finish(allreduce, function, results);
 }

@@ -1,46 +1,30 @@
-// A communicator context is what an MPI vector shares with its clones and their requests: the
-// communicator, its pending collectives and the sticky error.
+// A communicator context is what an MPI vector shares with its clones and their requests.
 #pragma once
 
 #include <gnomon/mpi_vector.h>
+#include <stdatomic.h>
 
 #include "common/report.h"
 
-typedef struct GnCommContext GnCommContext;
-
-// One MPI_Iallreduce over partials. MPI matches collectives by their order, so one whose local
-// reduction has not finished is held, and holds back all later ones.
-typedef struct GnPendingCollective {
-  int count;
-  GnomonPartial* partials;
-  GnomonRequest local;  // that fills the partials, or NULL once they are filled
-  enum { GN_COLLECTIVE_HELD, GN_COLLECTIVE_SENT, GN_COLLECTIVE_DONE } stage;
-  MPI_Request sent;
-  struct GnPendingCollective* next;
-} GnPendingCollective;
-
-// The unrounded result of a local dot product, kept in case the caller has it summed over the
-// ranks.
+// The atomic members, and the costs under the lock in collective.c, are also used by any other
+// thread that sends this context's pending collectives.
 typedef struct {
-  const sunrealtype* address;
-  GnomonPartial partial;
-} GnCachedPartial;
-
-struct GnCommContext {
   size_t references;
   SUNContext sunctx;
-  MPI_Comm communicator;
+  int ranks;
+  MPI_Comm communicator;          // for Gnomon's own collectives
+  MPI_Comm callers_communicator;  // for N_VGetCommunicator, so that the two never interleave
   MPI_Datatype partial_type;
   MPI_Op merge;
-  SUNErrCode sticky_error;    // the first failure on this rank, or received from another
-  GnPendingCollective* open;  // oldest first
-
-  GnCachedPartial* cache;
-  size_t cache_size;
+  atomic_int sticky_error;  // the first failure on this rank, or received from another
+  atomic_size_t pending;    // how many of its collectives are not complete
+  void* cached_partials;    // see partial_cache.h
 
   uint64_t collectives;
   double seconds;
-};
+} GnCommContext;
+
+bool gn_mpi_is_running(void);
 
 // Collective. `context` must be zeroed, and may be copied afterwards. Reports a failure.
 SUNErrCode gn_comm_open(GnCommContext* context, MPI_Comm communicator, SUNContext sunctx,
@@ -51,8 +35,18 @@ void gn_comm_close(GnCommContext* context);
 GnCommContext* gn_comm_retain(GnCommContext* context);
 void gn_comm_release(GnCommContext* context);
 
+// Whether the two have the same ranks in the same order.
+bool gn_comm_is_congruent(const GnCommContext* a, const GnCommContext* b);
+
+static inline SUNErrCode gn_comm_error(GnCommContext* context) {
+  return atomic_load(&context->sticky_error);
+}
+
+// Sets the sticky error, unless it is set or `code` is SUN_SUCCESS.
 static inline void gn_comm_fail(GnCommContext* context, SUNErrCode code) {
-  if (context->sticky_error == SUN_SUCCESS) context->sticky_error = code;
+  int none = SUN_SUCCESS;
+  if (code != SUN_SUCCESS)
+    (void)atomic_compare_exchange_strong(&context->sticky_error, &none, code);
 }
 
 // For a failure that this rank has reported to its handlers, and the others do not know of yet. It
@@ -63,19 +57,3 @@ static inline void gn_comm_fail_locally(GnCommContext* context, SUNErrCode code)
   gn_comm_fail(context, code);
   gn_clear_last_error(context->sunctx);
 }
-
-// Collective: adds up numbers over the ranks. False if MPI fails.
-bool gn_comm_add_up(GnCommContext* context, int64_t* numbers, int count);
-
-// Appends a collective to the pending ones. It must have its count, its partials and its local
-// request, and must stay in place until it is done.
-void gn_comm_post(GnCommContext* context, GnPendingCollective* collective);
-
-// Sends and completes as many pending collectives as it can without waiting.
-void gn_comm_advance(GnCommContext* context);
-
-// Afterwards the partials are those of all ranks.
-void gn_comm_wait(GnCommContext* context, GnPendingCollective* collective);
-
-// Waits until every pending collective has been sent. They need not be complete.
-void gn_comm_send_all(GnCommContext* context);

@@ -1,15 +1,29 @@
 // The operations that do not communicate, and so only pass the local vectors on.
 #include "nvector/cuda/fused.h"
+#include "nvector/cuda/reduce_call.h"
+#include "nvector/mpi/collective.h"
 #include "nvector/mpi/vector.h"
+
+// With a count under 1, no list is read, so there may be no operand to find the context by. But
+// these functions are reached only through SUNDIALS's generic ones, which have taken the op table
+// from the first entry of a list. That entry is therefore safe to read.
+static GnCommContext* context_of_op_table(const GnOperands* operands) {
+  const GnOperand* list = operands->z.form == GN_TABLE ? &operands->x : &operands->z;
+  if (list->form == GN_ONE || !list->list || !gn_is_wrapper(list->list[0])) return NULL;
+  return gn_distributed(list->list[0])->context;
+}
 
 // Returns success even after a failure, which the next reduction reports on all ranks together.
 static SUNErrCode map(const char* function, GnMapOperation operation) {
   operation.operands.unwrap = gn_unwrap;
   const SUNErrCode code = gn_map_call(function, &operation);
-  GnCommContext* context = gn_comm_context_of_operands(&operation.operands);
+  GnCommContext* context = gn_record_outcome(&operation.operands, code, false);
+  if (!context) context = context_of_op_table(&operation.operands);
   if (!context) return code;
-  gn_comm_advance(context);  // so that open requests overlap the caller's work
   gn_comm_fail_locally(context, code);
+  // So that open requests overlap the caller's work. Without any, this thread calls no MPI
+  // function.
+  if (context->pending > 0) gn_advance_collectives();
   return SUN_SUCCESS;
 }
 
@@ -68,50 +82,79 @@ static SUNErrCode combination_array(int count, int terms, GnReal* c, N_Vector** 
   return map("N_VLinearCombinationVectorArray", gn_linear_combination_array(count, terms, c, X, Z));
 }
 
-// ---- Operations on this rank alone. Any other kind of vector unwraps to NULL, and is refused.
+// ---- Reductions of this rank's part
 
-static N_Vector local_of(N_Vector v) {
-  return gn_is_distributed(v) ? gn_distributed(v)->local : NULL;
+static GnReal reduce(const char* function, GnomonReduction kind, N_Vector first, N_Vector second,
+                     N_Vector third) {
+  GnReduceOperation operation = gn_single_reduction(kind, first, second, third);
+  operation.operands.unwrap = gn_unwrap;
+  GnReal result = (GnReal)NAN;
+  (void)gn_record_outcome(&operation.operands, gn_reduce_call(function, operation, &result), false);
+  return result;
 }
 
-static GnReal dot(N_Vector x, N_Vector y) { return N_VDotProd_Cuda(local_of(x), local_of(y)); }
-static GnReal max_norm(N_Vector x) { return N_VMaxNorm_Cuda(local_of(x)); }
-static GnReal minimum(N_Vector x) { return N_VMin_Cuda(local_of(x)); }
-static GnReal l1_norm(N_Vector x) { return N_VL1Norm_Cuda(local_of(x)); }
+static GnReal dot(N_Vector x, N_Vector y) {
+  return reduce("N_VDotProdLocal", GNOMON_DOT_PROD, x, y, NULL);
+}
+static GnReal max_norm(N_Vector x) {
+  return reduce("N_VMaxNormLocal", GNOMON_MAX_NORM, x, NULL, NULL);
+}
+static GnReal minimum(N_Vector x) { return reduce("N_VMinLocal", GNOMON_MIN, x, NULL, NULL); }
+static GnReal l1_norm(N_Vector x) {
+  return reduce("N_VL1NormLocal", GNOMON_L1_NORM, x, NULL, NULL);
+}
 static GnReal min_quotient(N_Vector x, N_Vector y) {
-  return N_VMinQuotient_Cuda(local_of(x), local_of(y));
+  return reduce("N_VMinQuotientLocal", GNOMON_MIN_QUOTIENT, x, y, NULL);
 }
 static GnReal squares(N_Vector x, N_Vector w) {
-  return N_VWSqrSumLocal_Cuda(local_of(x), local_of(w));
+  return reduce("N_VWSqrSumLocal", GNOMON_WSQR_SUM, x, w, NULL);
 }
 static GnReal masked_squares(N_Vector x, N_Vector w, N_Vector id) {
-  return N_VWSqrSumMaskLocal_Cuda(local_of(x), local_of(w), local_of(id));
+  return reduce("N_VWSqrSumMaskLocal", GNOMON_WSQR_SUM_MASK, x, w, id);
 }
 static sunbooleantype inverse_test(N_Vector x, N_Vector z) {
-  return N_VInvTest_Cuda(local_of(x), local_of(z));
+  return reduce("N_VInvTestLocal", GNOMON_INV_TEST, x, z, NULL) == 1;
 }
 static sunbooleantype constraint_test(N_Vector c, N_Vector x, N_Vector m) {
-  return N_VConstrMask_Cuda(local_of(c), local_of(x), local_of(m));
+  return reduce("N_VConstrMaskLocal", GNOMON_CONSTR_MASK, c, x, m) == 1;
 }
 
-static sunindextype local_length(N_Vector v) { return N_VGetLength_Cuda(local_of(v)); }
-static GnReal* host_array(N_Vector v) { return N_VGetHostArrayPointer_Cuda(local_of(v)); }
-static GnReal* device_array(N_Vector v) { return N_VGetDeviceArrayPointer_Cuda(local_of(v)); }
-static void set_host_array(GnReal* a, N_Vector v) { N_VSetHostArrayPointer_Cuda(a, local_of(v)); }
+// ---- The local vector's data. Any other kind of vector has a NULL local vector, which is refused.
+
+// Callers act on these codes, so they are returned, and the failure also goes to all ranks.
+static SUNErrCode recorded(N_Vector v, SUNErrCode code) {
+  if (gn_is_wrapper(v)) gn_comm_fail_locally(gn_distributed(v)->context, code);
+  return code;
+}
+
 static SUNErrCode size(N_Vector v, sunindextype* bytes) {
-  return N_VBufSize_Cuda(local_of(v), bytes);
+  return recorded(v, N_VBufSize_Cuda(gn_local_of(v), bytes));
 }
-static SUNErrCode pack(N_Vector v, void* buffer) { return N_VBufPack_Cuda(local_of(v), buffer); }
+static SUNErrCode pack(N_Vector v, void* buffer) {
+  return recorded(v, N_VBufPack_Cuda(gn_local_of(v), buffer));
+}
 static SUNErrCode unpack(N_Vector v, void* buffer) {
-  return N_VBufUnpack_Cuda(local_of(v), buffer);
+  return recorded(v, N_VBufUnpack_Cuda(gn_local_of(v), buffer));
 }
-static void print(N_Vector v) { N_VPrint_Cuda(local_of(v)); }
-static void print_file(N_Vector v, FILE* file) { N_VPrintFile_Cuda(local_of(v), file); }
+
+static sunindextype local_length(N_Vector v) { return N_VGetLength_Cuda(gn_local_of(v)); }
+static GnReal* device_array(N_Vector v) { return N_VGetDeviceArrayPointer_Cuda(gn_local_of(v)); }
+static void print(N_Vector v) { N_VPrint_Cuda(gn_local_of(v)); }
+static void print_file(N_Vector v, FILE* file) { N_VPrintFile_Cuda(gn_local_of(v), file); }
 #if GNOMON_SUNDIALS_HAS_DEVICE_SETTER
 static void set_device_array(GnReal* a, N_Vector v) {
-  N_VSetDeviceArrayPointer_Cuda(a, local_of(v));
+  N_VSetDeviceArrayPointer_Cuda(a, gn_local_of(v));
 }
 #endif
+
+// The generic getter and setter do more than the _Cuda ones, for the sake of code that runs on the
+// CPU.
+static GnReal* host_array(N_Vector v) {
+  return gn_comm_context_of(v, "N_VGetArrayPointer") ? N_VGetArrayPointer(gn_local_of(v)) : NULL;
+}
+static void set_host_array(GnReal* a, N_Vector v) {
+  if (gn_comm_context_of(v, "N_VSetArrayPointer")) N_VSetArrayPointer(a, gn_local_of(v));
+}
 
 void gn_fill_local_ops(N_Vector_Ops ops) {
   ops->nvlinearsum = linear_sum;

@@ -1,16 +1,19 @@
 // The op table's reductions over all ranks.
-#include <stdlib.h>
-
 #include "nvector/mpi/allreduce.h"
+#include "nvector/mpi/partial_cache.h"
+
+static void check_results(GnCommContext* context, const char* function, const GnReal* results) {
+  if (!results)
+    gn_comm_fail_locally(context, gn_report(context->sunctx, function, SUN_ERR_ARG_CORRUPT,
+                                            "the array of results is NULL"));
+}
 
 static SUNErrCode reduce(const char* function, GnReduceOperation operation, GnReal* results) {
-  GnAllreduce allreduce;
+  GN_ALLREDUCE(allreduce);
   const SUNErrCode code = gn_allreduce_begin(&allreduce, function, operation);
   if (code != SUN_SUCCESS) return code;
-  if (!results)
-    gn_comm_fail(allreduce.context, gn_report(allreduce.context->sunctx, function,
-                                              SUN_ERR_ARG_CORRUPT, "the array of results is NULL"));
-  return gn_allreduce_now(&allreduce, results);
+  check_results(allreduce.collective.context, function, results);
+  return gn_allreduce_now(&allreduce, function, results);
 }
 
 static GnReal one(const char* function, GnomonReduction kind, N_Vector first, N_Vector second,
@@ -57,53 +60,32 @@ static SUNErrCode wrms_mask_array(int count, N_Vector* X, N_Vector* W, N_Vector 
                 gn_many_reductions(GNOMON_WRMS_NORM_MASK, count, X, W, id), norms);
 }
 
-// ---- Single-buffer reductions
-// A solver gathers local dot products in a buffer, and then has the buffer summed over the ranks.
-// Summing the rounded values would make the result depend on the partition, so the communicator
-// context caches the partial behind each address in the buffer.
+// ---- Single-buffer reductions. Only binned sums need the cache: an ordered partial is its value.
 
-static GnCachedPartial* find_cached(GnCommContext* context, const GnReal* address) {
-  for (size_t k = 0; k < context->cache_size; k++)
-    if (context->cache[k].address == address) return &context->cache[k];
-  return NULL;
-}
+static bool is_binned(N_Vector x) { return Gnomon_GetSums(gn_local_of(x)) == GNOMON_SUMS_BINNED; }
 
-static void cache_partial(GnCommContext* context, const char* function, const GnReal* address,
-                          GnomonPartial partial) {
-  GnCachedPartial* cached = find_cached(context, address);
-  if (!cached) {
-    GnCachedPartial* cache = realloc(context->cache, (context->cache_size + 1) * sizeof *cache);
-    if (!cache) {
-      gn_comm_fail(context, gn_report(context->sunctx, function, SUN_ERR_MALLOC_FAIL,
-                                      "no host memory for a local dot product"));
-      return;
-    }
-    context->cache = cache;
-    cached = &cache[context->cache_size++];
-  }
-  *cached = (GnCachedPartial){address, partial};
-}
-
+// Like every operation that does not communicate, it returns success on an MPI vector.
 static SUNErrCode dot_multi_local(int count, N_Vector x, N_Vector* Y, GnReal* dots) {
   static const char function[] = "N_VDotProdMultiLocal";
-  if (!dots)
-    return gn_report(x ? x->sunctx : NULL, function, SUN_ERR_ARG_CORRUPT,
-                     "the array of results is NULL");
-  GnAllreduce allreduce;
+  GN_ALLREDUCE(allreduce);
   const SUNErrCode code = gn_allreduce_begin(
       &allreduce, function, gn_many_reductions(GNOMON_DOT_PROD, count, Y, NULL, x));
-  if (code != SUN_SUCCESS) return code;
-  GnCommContext* context = allreduce.context;
-  GnPendingCollective* collective = &allreduce.collective;
-  if (collective->local)
-    gn_comm_fail(context, Gnomon_WaitForPartials(&collective->local, collective->partials));
-  for (int j = 0; j < count; j++) {
-    dots[j] = context->sticky_error == SUN_SUCCESS ? Gnomon_FinishPartial(collective->partials[j])
-                                                   : (GnReal)NAN;
-    if (context->sticky_error == SUN_SUCCESS)
-      cache_partial(context, function, &dots[j], collective->partials[j]);
+  if (code != SUN_SUCCESS) {
+    if (!gn_is_wrapper(x)) return code;
+    gn_comm_fail_locally(gn_distributed(x)->context, code);
+    return SUN_SUCCESS;
   }
-  gn_allreduce_close(&allreduce);
+  GnCommContext* context = allreduce.collective.context;
+  const GnomonPartial* partials = allreduce.collective.partials;
+  check_results(context, function, dots);
+  gn_collective_fill(&allreduce.collective);
+  for (int j = 0; dots && j < count; j++) {
+    const bool failed = gn_comm_error(context) != SUN_SUCCESS;
+    dots[j] = failed ? (GnReal)NAN : Gnomon_FinishPartial(partials[j]);
+    if (!failed && is_binned(x) && !gn_cache_put(&context->cached_partials, &dots[j], partials[j]))
+      gn_comm_fail_locally(context, gn_report(context->sunctx, function, SUN_ERR_MALLOC_FAIL,
+                                              "no host memory for a local dot product"));
+  }
   return SUN_SUCCESS;
 }
 
@@ -111,21 +93,16 @@ static SUNErrCode dot_multi_all_reduce(int count, N_Vector x, GnReal* sums) {
   static const char function[] = "N_VDotProdMultiAllReduce";
   GnCommContext* context = gn_comm_context_of(x, function);
   if (!context) return SUN_ERR_ARG_WRONGTYPE;
-  GnAllreduce allreduce;
+  GN_ALLREDUCE(allreduce);
   const SUNErrCode code = gn_allreduce_open(&allreduce, function, context, count);
   if (code != SUN_SUCCESS) return code;
-  if (!sums)
-    gn_comm_fail(context,
-                 gn_report(context->sunctx, function, SUN_ERR_ARG_CORRUPT, "the buffer is NULL"));
+  check_results(context, function, sums);
   for (int j = 0; sums && j < count; j++) {
-    GnCachedPartial* cached = find_cached(context, &sums[j]);
-    const bool is_current = cached && Gnomon_FinishPartial(cached->partial) == sums[j];
-    allreduce.collective.partials[j] =
-        is_current ? cached->partial
-                   : Gnomon_MakeSumPartial(sums[j], Gnomon_GetSums(gn_distributed(x)->local));
-    if (cached) *cached = context->cache[--context->cache_size];
+    GnomonPartial* partial = &allreduce.collective.partials[j];
+    if (!gn_cache_take(&context->cached_partials, &sums[j], partial) || !is_binned(x))
+      *partial = Gnomon_MakeSumPartial(sums[j], Gnomon_GetSums(gn_local_of(x)));
   }
-  return gn_allreduce_now(&allreduce, sums);
+  return gn_allreduce_now(&allreduce, function, sums);
 }
 
 void gn_fill_reductions(N_Vector_Ops ops) {

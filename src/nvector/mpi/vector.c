@@ -7,42 +7,59 @@
 #include "nvector/cuda/each_operand.h"
 #include "nvector/mpi/allreduce.h"
 
-N_Vector_ID gn_mpi_vector_id(N_Vector v) {
-  (void)v;
-  return SUNDIALS_NVEC_CUSTOM;
-}
-
 GnCommContext* gn_comm_context_of(N_Vector v, const char* function) {
-  if (gn_is_distributed(v)) return gn_distributed(v)->context;
+  if (gn_is_wrapper(v)) return gn_distributed(v)->context;
   gn_report(v ? v->sunctx : NULL, function, v ? SUN_ERR_ARG_WRONGTYPE : SUN_ERR_ARG_CORRUPT,
             "the vector is %s", v ? "not an MPI vector" : "NULL");
   return NULL;
 }
 
-GnStatus gn_unwrap(N_Vector* v) {
-  if (!gn_is_distributed(*v)) return gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not an MPI vector");
-  *v = gn_distributed(*v)->local;
+GnStatus gn_unwrap(N_Vector* v, N_Vector first) {
+  if (!gn_is_wrapper(*v)) return gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not an MPI vector");
+  if (first && !gn_comm_is_congruent(gn_distributed(first)->context, gn_distributed(*v)->context))
+    return gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "is on a different communicator");
+  *v = gn_local_of(*v);
   return gn_ok();
 }
 
-static bool take_context(void* context, N_Vector v, GnRole role, size_t step) {
+typedef struct {
+  GnCommContext* first;
+  SUNErrCode error;  // the call's own, or else the first of its operands' sticky errors
+  bool reported;     // it is the call's own
+} Outcome;
+
+static bool find_error(void* state, N_Vector v, GnRole role, size_t step) {
   (void)role, (void)step;
-  if (!gn_is_distributed(v)) return true;
-  *(GnCommContext**)context = gn_distributed(v)->context;
-  return false;
+  Outcome* outcome = state;
+  if (!gn_is_wrapper(v)) return true;
+  if (!outcome->first) outcome->first = gn_distributed(v)->context;
+  if (outcome->error == SUN_SUCCESS) outcome->error = gn_comm_error(gn_distributed(v)->context);
+  return true;
 }
 
-GnCommContext* gn_comm_context_of_operands(const GnOperands* operands) {
-  GnCommContext* context = NULL;
-  gn_search_operands(operands, take_context, &context);
-  return context;
+static bool pass_error_on(void* state, N_Vector v, GnRole role, size_t step) {
+  (void)step;
+  const Outcome* outcome = state;
+  if (outcome->reported && v) gn_clear_last_error(v->sunctx);  // see gn_comm_fail_locally
+  if (role == GN_OUTPUT && gn_is_wrapper(v))
+    gn_comm_fail(gn_distributed(v)->context, outcome->error);
+  return true;
+}
+
+GnCommContext* gn_record_outcome(const GnOperands* operands, SUNErrCode code, bool is_reduction) {
+  Outcome outcome = {NULL, code, code != SUN_SUCCESS};
+  (void)gn_for_each_operand(operands, find_error, &outcome);
+  if (!outcome.first || outcome.error == SUN_SUCCESS) return outcome.first;
+  (void)gn_for_each_operand(operands, pass_error_on, &outcome);
+  if (outcome.reported || is_reduction) gn_comm_fail(outcome.first, outcome.error);
+  return outcome.first;
 }
 
 // Collective: whether every rank has `succeeded`. It also adds up *length.
 static bool all_succeeded(GnCommContext* context, const char* function, bool succeeded,
                           sunindextype* length) {
   int64_t sums[] = {!succeeded, *length};
-  if (!gn_comm_add_up(context, sums, 2)) return false;
+  if (!gn_add_up(context, sums, 2)) return false;
   *length = (sunindextype)sums[1];
   if (sums[0] > 0)
     gn_report(context->sunctx, function, SUN_ERR_OP_FAIL,
@@ -64,9 +81,8 @@ static void free_empty_vector(N_Vector v) {
 static void destroy(N_Vector v) {
   if (v && v->content) {
     GnDistributed* distributed = gn_distributed(v);
-    gn_comm_send_all(
-        distributed->context);  // this may be the last call that other ranks can count on
-    if (distributed->owns_local) N_VDestroy_Cuda(distributed->local);
+    gn_send_held_collectives();  // this may be the last call that other ranks can count on
+    if (distributed->owns_local) N_VDestroy_Cuda(distributed->wrapper.local);
     gn_comm_release(distributed->context);
   }
   free_empty_vector(v);
@@ -75,18 +91,18 @@ static void destroy(N_Vector v) {
 static N_Vector clone_with(N_Vector w, const char* function, N_Vector (*clone_local)(N_Vector)) {
   GnCommContext* context = gn_comm_context_of(w, function);
   if (!context) return NULL;
-  N_Vector local = clone_local(gn_distributed(w)->local);
+  N_Vector local = clone_local(gn_local_of(w));
   N_Vector v = local ? gn_new_empty_vector(function, sizeof(GnDistributed), w->sunctx) : NULL;
-  sunindextype length = N_VGetLength_Cuda(gn_distributed(w)->local);
+  sunindextype length = N_VGetLength_Cuda(gn_local_of(w));
   if (!all_succeeded(context, function, v != NULL, &length) || !v) {
     N_VDestroy_Cuda(local);
     free_empty_vector(v);
     return NULL;
   }
   *v->ops = *w->ops;
-  *gn_distributed(v) = (GnDistributed){gn_comm_retain(context), local, true, length};
+  *gn_distributed(v) = (GnDistributed){{local}, gn_comm_retain(context), true, length};
   // As for a local clone: SUNDIALS would take a pending error for this call's.
-  if (context->sticky_error != SUN_SUCCESS) gn_clear_last_error(w->sunctx);
+  if (gn_comm_error(context) != SUN_SUCCESS) gn_clear_last_error(w->sunctx);
   return v;
 }
 
@@ -98,22 +114,24 @@ static N_Vector clone_empty(N_Vector w) {
 static sunindextype length_of(N_Vector v) { return gn_distributed(v)->length; }
 
 static void space(N_Vector v, sunindextype* reals, sunindextype* integers) {
-  int ranks = 1;
-  (void)MPI_Comm_size(gn_distributed(v)->context->communicator, &ranks);
   *reals = length_of(v);
-  *integers = 2 * (sunindextype)ranks;
+  *integers = 2 * (sunindextype)gn_distributed(v)->context->ranks;
 }
 
 #if !GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE
-static void* communicator_of(N_Vector v) { return &gn_distributed(v)->context->communicator; }
+static void* communicator_of(N_Vector v) {
+  return &gn_distributed(v)->context->callers_communicator;
+}
 #elif SUNDIALS_MPI_ENABLED
-static SUNComm communicator_of(N_Vector v) { return gn_distributed(v)->context->communicator; }
+static SUNComm communicator_of(N_Vector v) {
+  return gn_distributed(v)->context->callers_communicator;
+}
 #else
 #define communicator_of NULL  // this SUNDIALS has no type that could hold one
 #endif
 
 static void fill_op_table(N_Vector_Ops ops) {
-  ops->nvgetvectorid = gn_mpi_vector_id;
+  ops->nvgetvectorid = gn_wrapper_id;
   ops->nvclone = clone;
   ops->nvcloneempty = clone_empty;
   ops->nvdestroy = destroy;
@@ -125,6 +143,7 @@ static void fill_op_table(N_Vector_Ops ops) {
 }
 
 N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local, SUNContext sunctx) {
+  gn_send_held_collectives();
   GnCommContext opened = {0};
   if (gn_comm_open(&opened, communicator, sunctx, __func__) != SUN_SUCCESS) return NULL;
   const bool is_gnomons = Gnomon_GetVectorBackend(local) != GNOMON_BACKEND_UNSET;
@@ -144,38 +163,38 @@ N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local, SUNContext s
     return NULL;
   }
   *context = opened;
-  *gn_distributed(v) = (GnDistributed){gn_comm_retain(context), local, false, length};
+  *gn_distributed(v) = (GnDistributed){{local}, gn_comm_retain(context), false, length};
   fill_op_table(v->ops);
   return v;
 }
 
 N_Vector Gnomon_GetLocalVector(N_Vector v) {
-  return gn_comm_context_of(v, __func__) ? gn_distributed(v)->local : NULL;
+  return gn_comm_context_of(v, __func__) ? gn_local_of(v) : NULL;
 }
 
 SUNErrCode Gnomon_GetMPICost(N_Vector v, uint64_t* collectives, double* seconds) {
   const GnCommContext* context = gn_comm_context_of(v, __func__);
   if (!context) return SUN_ERR_ARG_WRONGTYPE;
-  if (collectives) *collectives = context->collectives;
-  if (seconds) *seconds = context->seconds;
+  gn_read_costs(context, collectives, seconds);
   return SUN_SUCCESS;
 }
 
 SUNErrCode Gnomon_GetMPIFailure(N_Vector v) {
   GnCommContext* context = gn_comm_context_of(v, __func__);
   if (!context) return SUN_ERR_ARG_WRONGTYPE;
-  gn_comm_fail(context, Gnomon_GetFailure(gn_distributed(v)->local));
-  GnAllreduce allreduce;
+  gn_comm_fail(context, Gnomon_GetFailure(gn_local_of(v)));
+  GN_ALLREDUCE(allreduce);
   const SUNErrCode code = gn_allreduce_open(&allreduce, __func__, context, 1);
   if (code != SUN_SUCCESS) return code;
   allreduce.collective.partials[0] = Gnomon_MakeSumPartial(0, GNOMON_SUMS_ORDERED);
-  return gn_allreduce_now(&allreduce, NULL);
+  return gn_allreduce_now(&allreduce, __func__, NULL);
 }
 
 SUNErrCode Gnomon_ClearMPIFailure(N_Vector v) {
   GnCommContext* context = gn_comm_context_of(v, __func__);
   if (!context) return SUN_ERR_ARG_WRONGTYPE;
-  gn_comm_send_all(context);  // earlier requests still carry the failure
-  context->sticky_error = Gnomon_ClearFailure(gn_distributed(v)->local);
-  return context->sticky_error;
+  gn_send_held_collectives();  // earlier requests still carry the failure
+  const SUNErrCode code = Gnomon_ClearFailure(gn_local_of(v));
+  atomic_store(&context->sticky_error, code);
+  return code;
 }

@@ -23,6 +23,8 @@ struct GnContext {
   GnHelperRef helper;       // for the backend's state, which may outlive any one vector
   _Atomic(GnQueue*) queue;  // NULL until deferral is first turned on
   atomic_bool has_queued;   // steps that are not yet on their stream
+  atomic_size_t sharings;   // how many times one of its vectors has become shared
+  atomic_bool warned;       // about the use of a stale host array
   _Atomic uint64_t counters[GN_COUNTERS];
 };
 

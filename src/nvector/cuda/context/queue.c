@@ -94,12 +94,13 @@ static GnStatus defer_steps(GnQueue* queue, const GnDispatch* dispatch, const Gn
                      queue->launch.max_blocks == launch->max_blocks;
   const size_t added = joins ? add_steps(queue, dispatch, work) : 0;
   // Operations on a shared vector are launched before the call returns.
-  if (added == work->step_count && !dispatch->shared) return gn_ok();
+  const bool shared = dispatch->shared || dispatch->sharings != gn_sharings(dispatch->context);
+  if (added == work->step_count && !shared) return gn_ok();
 
   const GnStatus status = flush(dispatch->context, queue);
   if (gn_failed(status) || added == work->step_count) return status;
   const GnWork rest = {work->length, work->step_count - added, .steps = work->steps + added};
-  if (!dispatch->shared && start_program(queue, dispatch, &rest)) return gn_ok();
+  if (!shared && start_program(queue, dispatch, &rest)) return gn_ok();
   return gn_execute(dispatch->context, &rest, launch, NULL);
 }
 
@@ -151,4 +152,9 @@ GnStatus gn_queue_flush(GnContext* context) {
     status = flush(context, queue);
   (void)pthread_mutex_unlock(&queue->lock);
   return status;
+}
+
+GnStatus gn_flush_for_sharing(GnContext* context) {
+  atomic_fetch_add_explicit(&context->sharings, 1, memory_order_release);
+  return gn_queue_of(context) ? gn_queue_flush(context) : gn_ok();
 }

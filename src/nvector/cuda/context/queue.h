@@ -31,3 +31,12 @@ static inline bool gn_queue_is_idle(GnContext* context) {
 static inline GnStatus gn_flush(GnContext* context) {
   return gn_queue_is_idle(context) ? gn_ok() : gn_queue_flush(context);
 }
+
+// Flushes for a vector that has just become shared. Another thread may be in the middle of a call
+// that reads the vector, and have found it not yet shared. That call sees the count of sharings
+// change, and launches its steps instead of leaving them queued.
+GnStatus gn_flush_for_sharing(GnContext* context);
+
+static inline size_t gn_sharings(GnContext* context) {
+  return atomic_load_explicit(&context->sharings, memory_order_acquire);
+}
