@@ -8,14 +8,15 @@
 
 #include "symbols.h"
 
-const Library gnomon = {N_VNew_Cuda, N_VMake_Cuda, N_VEnableFusedOps_Cuda, Gnomon_SetDeferred};
+const Library gnomon = {N_VNew_Cuda, N_VMake_Cuda, N_VEnableFusedOps_Cuda, Gnomon_SetDeferred,
+                        Gnomon_BorrowDeviceArray};
 
 // NOLINTBEGIN(readability-non-const-parameter): Library fixes the signatures
 static N_Vector wrap_serial(sunindextype length, Real* host, Real* device, SUNContext context) {
   (void)device;
   return N_VMake_Serial(length, host, context);
 }
-const Library serial = {N_VNew_Serial, wrap_serial, N_VEnableFusedOps_Serial, NULL};
+const Library serial = {N_VNew_Serial, wrap_serial, N_VEnableFusedOps_Serial, NULL, NULL};
 
 #ifdef HAVE_OPENMP_VECTOR
 #include <nvector/nvector_openmp.h>
@@ -28,7 +29,7 @@ static N_Vector wrap_openmp(sunindextype length, Real* host, Real* device, SUNCo
   (void)device;
   return N_VMake_OpenMP(length, host, omp_get_max_threads(), context);
 }
-static const Library openmp = {create_openmp, wrap_openmp, N_VEnableFusedOps_OpenMP, NULL};
+static const Library openmp = {create_openmp, wrap_openmp, N_VEnableFusedOps_OpenMP, NULL, NULL};
 #endif
 // NOLINTEND(readability-non-const-parameter)
 
@@ -71,6 +72,7 @@ static void add_loaded(List list, const char* name, const char* path, Library* l
       !FIND(handle, "N_VEnableFusedOps_Cuda", library->enable_fused))
     die("%s has no CUDA vector", path);
   if (FIND(handle, "Gnomon_SetDeferred", library->set_deferred)) {
+    (void)FIND(handle, "Gnomon_BorrowDeviceArray", library->borrow);
     add(list, name, "", (Contender){.maker = library, .differs_in = ANY});
     add(list, name, "-deferred",
         (Contender){.maker = library, .differs_in = SOLVE, .deferred = true});
@@ -88,6 +90,7 @@ void list_contenders(const Options* options, Contenders* contenders) {
   add(list, "gnomon", suffix, (Contender){.maker = &gnomon, .differs_in = __VA_ARGS__})
   GNOMON("", ANY);
   GNOMON("-deferred", ANY, .deferred = true);
+  GNOMON("-deferred-getters", SOLVE, .deferred = true, .ordinary_getters = true);
   GNOMON("-unfused", FUSED, .unfused = true);
   GNOMON("-binned", SUMS, .sums = GNOMON_SUMS_BINNED);
   if (on_gpu) {
@@ -107,6 +110,11 @@ void list_contenders(const Options* options, Contenders* contenders) {
     *equals = '\0';
     add_loaded(list, options->libraries[k], equals + 1, &loaded[k]);
   }
+}
+
+Getter* getter_of(const Contender* contender) {
+  if (contender->ordinary_getters) return N_VGetDeviceArrayPointer;
+  return contender->maker->borrow ? contender->maker->borrow : array_of;
 }
 
 void apply_settings(const Contender* contender, N_Vector v) {

@@ -13,6 +13,7 @@ typedef struct {
   N_Vector (*wrap)(sunindextype length, Real* host, Real* device, SUNContext context);
   SUNErrCode (*enable_fused)(N_Vector v, sunbooleantype on);
   SUNErrCode (*set_deferred)(N_Vector v, sunbooleantype on);  // NULL unless it is a Gnomon
+  Real* (*borrow)(N_Vector v);  // NULL unless it is a Gnomon that has it
 } Library;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
   const Library* maker;
   unsigned differs_in;
   bool unfused, deferred;
+  bool ordinary_getters;  // its callbacks do not borrow
   GnomonSums sums;
   GnomonBlockAlgorithm block_algorithm;
   GnomonGridAlgorithm grid_algorithm;
@@ -35,5 +37,9 @@ typedef struct {
 
 // Gnomon with its defaults comes first.
 void list_contenders(const Options* options, Contenders* contenders);
+
+// How the contender's callbacks get at a vector's array.
+typedef Real* Getter(N_Vector v);
+Getter* getter_of(const Contender* contender);
 
 void apply_settings(const Contender* contender, N_Vector v);

@@ -11,8 +11,8 @@ static Real random_value(size_t seed, size_t i) {
 static N_Vector new_random(const Data* data, size_t seed) {
   N_Vector v = N_VClone_Cuda(data->root);
   if (!v) die("cannot make a vector of length %zu", data->length);
-  // On the CPU, asking for the host array would end deferral.
-  Real* values = on_gpu ? N_VGetArrayPointer(v) : array_of(v);
+  // On the CPU, asking for the host array would make the vector shared.
+  Real* values = on_gpu ? N_VGetHostArrayPointer_Cuda(v) : array_of(v);
 #pragma omp parallel for schedule(static)
   for (size_t i = 0; i < data->length; i++) values[i] = random_value(seed, data->first + i);
   N_VCopyToDevice_Cuda(v);
@@ -43,7 +43,7 @@ void free_data(Data* data) {
 }
 
 static N_Vector wrap(N_Vector v, const Library* library) {
-  Real* host = on_gpu ? N_VGetArrayPointer(v) : array_of(v);
+  Real* host = on_gpu ? N_VGetHostArrayPointer_Cuda(v) : array_of(v);
   N_Vector wrapped = library->wrap(N_VGetLength(v), host, array_of(v), sunctx);
   if (!wrapped) die("cannot wrap an array");
   return wrapped;

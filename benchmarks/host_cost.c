@@ -78,7 +78,7 @@ static void time_row(const Case* c, size_t length, Pace pace) {
     trials[m] = (Trial){.contender = modes[m].name, .sample = sample, .state = &entries[m]};
     clones[m] = new_clones(length, modes[m].deferred);
     for (size_t k = 0; modes[m].wrapped && k < VECTORS; k++)
-      N_VSetDeviceArrayPointer_Cuda(N_VGetDeviceArrayPointer(owners[k]), clones[m][k]);
+      N_VSetDeviceArrayPointer_Cuda(array_of(owners[k]), clones[m][k]);
     entries[m].c = c;
     for (size_t k = 0; k < MAX_INPUTS; k++) entries[m].operands.x[k] = clones[m][k];
     for (size_t k = 0; k < MAX_OUTPUTS; k++) entries[m].operands.z[k] = clones[m][MAX_INPUTS + k];

@@ -107,6 +107,7 @@ Real peek(const Real* array, size_t index) {
 void poke(Real* array, size_t index, Real value) { copy_element(array + index, &value); }
 
 Real* array_of(N_Vector v) {
+  if (Gnomon_GetVectorBackend(v) != GNOMON_BACKEND_UNSET) return Gnomon_BorrowDeviceArray(v);
   return N_VGetVectorID(v) == SUNDIALS_NVEC_CUDA ? N_VGetDeviceArrayPointer(v)
                                                  : N_VGetArrayPointer(v);
 }

@@ -79,7 +79,10 @@ static void time_row(const Pattern* pattern, size_t length, Pace pace) {
   Real* expected = calloc(elements, sizeof *expected);
   N_Vector z = N_VNew_Cuda((sunindextype)elements, sunctx);
   if (!expected || !z) die("no memory for the result");
-  add_in_a_loop(length, index, N_VGetArrayPointer(data.operands.x[0]), expected);
+  add_in_a_loop(
+      length, index,
+      on_gpu ? N_VGetHostArrayPointer_Cuda(data.operands.x[0]) : array_of(data.operands.x[0]),
+      expected);
 
   const char* names[] = {"atomic", "copies", "loop"};
   const GnomonScatter strategies[] = {GNOMON_SCATTER_ATOMIC, GNOMON_SCATTER_COPIES,

@@ -24,9 +24,11 @@ static const Real absolute = SUN_RCONST(1e-7);
 
 // ---- The callbacks. They fetch pointers and run a kernel of their own, as real ones do.
 
+Real* (*callback_getter)(N_Vector v) = array_of;
+
 static int evaluate(Real a, N_Vector y, Real b, N_Vector other, Real c, N_Vector out) {
-  const Callback f = {
-      (size_t)N_VGetLength(y), a, b, c, array_of(y), array_of(other), array_of(out)};
+  const Callback f = {(size_t)N_VGetLength(y), a, b, c, callback_getter(y), callback_getter(other),
+                      callback_getter(out)};
   if (on_gpu) return launch_callback(f) == cudaSuccess ? 0 : -1;
 #pragma omp parallel for simd schedule(static) if (parallel : f.length > 20000)
   for (size_t i = 0; i < f.length; i++) evaluate_at(f, i);

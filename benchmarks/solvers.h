@@ -10,5 +10,8 @@ typedef struct {
   double (*solve)(N_Vector y);
 } Solver;
 
+// How the callbacks get at a vector's array.
+extern Real* (*callback_getter)(N_Vector v);
+
 extern const Solver solvers[];
 extern const size_t solver_count;

@@ -16,6 +16,7 @@ static double sample(void* state, size_t repeats) {
   N_Vector y = entry->contender->maker->create((sunindextype)entry->length, sunctx);
   if (!y) die("cannot make a vector of length %zu", entry->length);
   apply_settings(entry->contender, y);
+  callback_getter = getter_of(entry->contender);
   double seconds = 0;
   for (size_t r = 0; r < repeats; r++) {
     N_VConst(1, y);

@@ -72,10 +72,10 @@ function(gnomon_set_library_options target)
   gnomon_set_compiler_options(${target})
   target_include_directories(${target} BEFORE PRIVATE
     "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-  # Neither -f flag changes a value. They let loops with a choice or a root in them vectorise.
+  # -fno-math-errno changes no value, and lets a square root be one instruction.
   # -fexceptions runs the GN_CLEANUP functions when a caller's handler or helper throws.
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:C>:-fexceptions;-fno-trapping-math;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
+    "$<$<COMPILE_LANGUAGE:C>:-fexceptions;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
   target_link_libraries(${target} PRIVATE ${gnomon_sundials_core} ${gnomon_system_libraries})
 endfunction()
 

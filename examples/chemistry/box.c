@@ -11,9 +11,9 @@ static size_t cells_of(N_Vector y) { return (size_t)N_VGetLength(y) / SPECIES; }
 static int rhs(sunrealtype t, N_Vector y, N_Vector rate, void* constants) {
   (void)t;
   const size_t cells = cells_of(y);
-  const sunrealtype* k = N_VGetDeviceArrayPointer(constants);
-  const sunrealtype* in = N_VGetDeviceArrayPointer(y);
-  sunrealtype* out = N_VGetDeviceArrayPointer(rate);
+  const sunrealtype* k = Gnomon_BorrowDeviceArray(constants);
+  const sunrealtype* in = Gnomon_BorrowDeviceArray(y);
+  sunrealtype* out = Gnomon_BorrowDeviceArray(rate);
   // On the vector's own stream, the kernel is in order with the solver's operations.
   if (is_on_gpu(y)) return launch_result(react_on_gpu(cells, k, in, out, stream_of(y)));
   for (size_t cell = 0; cell < cells; cell++) react_in(cell, k, in, out);
@@ -25,9 +25,9 @@ static int precondition(sunrealtype t, N_Vector y, N_Vector rate, N_Vector r, N_
                         sunrealtype gamma, sunrealtype tolerance, int side, void* constants) {
   (void)t, (void)rate, (void)tolerance, (void)side;
   const size_t cells = cells_of(y);
-  const sunrealtype* k = N_VGetDeviceArrayPointer(constants);
-  const sunrealtype* in = N_VGetDeviceArrayPointer(r);
-  sunrealtype* out = N_VGetDeviceArrayPointer(z);
+  const sunrealtype* k = Gnomon_BorrowDeviceArray(constants);
+  const sunrealtype* in = Gnomon_BorrowDeviceArray(r);
+  sunrealtype* out = Gnomon_BorrowDeviceArray(z);
   if (is_on_gpu(y)) return launch_result(invert_on_gpu(cells, k, gamma, in, out, stream_of(y)));
   for (size_t cell = 0; cell < cells; cell++) invert_in(cell, k, gamma, in, out);
   return 0;

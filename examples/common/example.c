@@ -70,7 +70,7 @@ N_Vector new_vector(sunindextype length, SUNContext sunctx) {
 }
 
 void fill(N_Vector v, Formula* formula) {
-  sunrealtype* values = N_VGetHostArrayPointer_Cuda(v);
+  sunrealtype* values = is_on_gpu(v) ? N_VGetHostArrayPointer_Cuda(v) : Gnomon_BorrowDeviceArray(v);
   const size_t length = (size_t)N_VGetLength(v);
   for (size_t i = 0; i < length; i++) values[i] = (sunrealtype)formula(i);
   N_VCopyToDevice_Cuda(v);

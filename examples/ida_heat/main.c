@@ -31,9 +31,9 @@ static double one_if_inside(size_t point) { return is_inside(point) ? 1 : 0; }
 static int residual(sunrealtype t, N_Vector u, N_Vector rate, N_Vector result, void* user_data) {
   (void)t, (void)user_data;
   // Fetching the pointers here, just before their use, is all that deferred fusion asks.
-  const sunrealtype* values = N_VGetDeviceArrayPointer(u);
-  const sunrealtype* rates = N_VGetDeviceArrayPointer(rate);
-  sunrealtype* results = N_VGetDeviceArrayPointer(result);
+  const sunrealtype* values = Gnomon_BorrowDeviceArray(u);
+  const sunrealtype* rates = Gnomon_BorrowDeviceArray(rate);
+  sunrealtype* results = Gnomon_BorrowDeviceArray(result);
   if (is_on_gpu(u)) return launch_result(residual_on_gpu(values, rates, results, stream_of(u)));
   for (size_t point = 0; point < POINTS; point++)
     results[point] = residual_at(point, values, rates);

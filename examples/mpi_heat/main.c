@@ -35,7 +35,7 @@ static double at_end(size_t point) { return exact(point, end); }
 
 // A failure here ends the program, and with it the other ranks, which would wait for this one.
 static void fetch_row(N_Vector u, size_t first, sunrealtype row[SIDE]) {
-  const sunrealtype* values = N_VGetDeviceArrayPointer(u) + first;
+  const sunrealtype* values = Gnomon_BorrowDeviceArray(u) + first;
   if (is_on_gpu(u)) {
     CHECK(cudaMemcpyAsync(row, values, SIDE * sizeof *row, cudaMemcpyDefault, stream_of(u)));
     CHECK(cudaStreamSynchronize(stream_of(u)));
@@ -62,9 +62,9 @@ static int rates(sunrealtype t, N_Vector all_u, N_Vector all_rate, void* user_da
   const Neighbours* neighbours = user_data;
   N_Vector u = Gnomon_GetLocalVector(all_u);
   exchange_halo(u, neighbours);
-  const Strip strip = {(size_t)N_VGetLength(u), N_VGetDeviceArrayPointer(u),
-                       N_VGetDeviceArrayPointer(neighbours->halo),
-                       N_VGetDeviceArrayPointer(all_rate)};
+  const Strip strip = {(size_t)N_VGetLength(u), Gnomon_BorrowDeviceArray(u),
+                       Gnomon_BorrowDeviceArray(neighbours->halo),
+                       Gnomon_BorrowDeviceArray(all_rate)};
   if (is_on_gpu(u))
     CHECK(rates_on_gpu(strip, stream_of(u)));
   else

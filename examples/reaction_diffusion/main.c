@@ -31,9 +31,9 @@ static int rhs(sunrealtype t, N_Vector y, N_Vector rates, void* user_data) {
   (void)t;
   const size_t m = ((const Options*)user_data)->grid;
   const GnomonBackend backend = Gnomon_GetVectorBackend(y);
-  // Fetching the pointers here, just before their use, is all that deferred fusion asks.
+  // N_VGetDeviceArrayPointer would do too, but borrowing keeps all the fusion.
   sunrealtype* (*array_of)(N_Vector) =
-      backend == GNOMON_BACKEND_UNSET ? N_VGetArrayPointer : N_VGetDeviceArrayPointer;
+      backend == GNOMON_BACKEND_UNSET ? N_VGetArrayPointer : Gnomon_BorrowDeviceArray;
   if (backend != GNOMON_BACKEND_CUDA) {
     rates_on_cpu(m, array_of(y), array_of(rates));
     return 0;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sundials/sundials_types.h>
 
 // Forced, so that a constant opcode folds away in the caller's loop.
@@ -32,8 +33,10 @@ typedef sunrealtype GnReal;
 
 #if defined(SUNDIALS_DOUBLE_PRECISION)
 #define GN_MATH(function) function
+typedef uint64_t GnRealBits;
 #elif defined(SUNDIALS_SINGLE_PRECISION)
 #define GN_MATH(function) function##f
+typedef uint32_t GnRealBits;
 #else
 #error "Gnomon needs a SUNDIALS in double or single precision: GPUs have no extended precision"
 #endif

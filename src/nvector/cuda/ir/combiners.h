@@ -4,6 +4,23 @@
 
 #include "nvector/cuda/ir/table.h"
 
+// The same as `condition ? a : b`. Written that way, a CPU compiler moves the arithmetic of a and b
+// into the branches, and then cannot vectorise the loop, because doing both branches might raise a
+// floating-point exception that the program does not. A choice between bits has no branches.
+GN_INLINE GnReal gn_select(bool condition, GnReal a, GnReal b) {
+#ifdef __cplusplus
+  return condition ? a : b;
+#else
+  union {
+    GnReal real;
+    GnRealBits bits;
+  } left = {a}, right = {b};
+  const GnRealBits mask = condition ? ~(GnRealBits)0 : 0;
+  left.bits = (left.bits & mask) | (right.bits & ~mask);
+  return left.real;
+#endif
+}
+
 // Unlike fmin and fmax, these keep a NaN from either side.
 GN_INLINE GnReal gn_right_if(bool right_wins, GnReal left, GnReal right) {
   const GnReal winner = right_wins ? right : left;

@@ -15,9 +15,12 @@
 // ---- Parts of formulas
 
 // A divisor for elements whose quotient is thrown away, so that they raise no exception.
-GN_INLINE GnReal gn_nonzero(GnReal x) { return x == 0 ? 1 : x; }
+GN_INLINE GnReal gn_nonzero(GnReal x) { return gn_select(x == 0, 1, x); }
 
 GN_INLINE GnReal gn_add_square(GnReal sum, GnReal x) { return GN_MATH(fma)(x, x, sum); }
+
+// A masked-out element adds 0 * 0, so whatever it holds, it raises no exception.
+GN_INLINE GnReal gn_masked(GnReal mask, GnReal x) { return gn_select(mask > 0, x, 0); }
 
 // 1 if x breaks constraint c, else 0.
 GN_INLINE GnReal gn_violation(GnReal c, GnReal x) {
@@ -25,8 +28,8 @@ GN_INLINE GnReal gn_violation(GnReal c, GnReal x) {
   const GnReal toward = c < 0 ? -x : x;  // x * c could underflow to 0, or be NaN
   const GnReal strict = toward <= 0 ? 1 : 0;
   const GnReal weak = toward < 0 ? 1 : 0;
-  const GnReal unless_strict = kind > SUN_RCONST(0.5) ? weak : 0;
-  return kind > SUN_RCONST(1.5) ? strict : unless_strict;
+  const GnReal unless_strict = gn_select(kind > SUN_RCONST(0.5), weak, 0);
+  return gn_select(kind > SUN_RCONST(1.5), strict, unless_strict);
 }
 
 // ---- Opcodes
@@ -54,13 +57,13 @@ typedef enum {
   X(GN_WEIGHTED_SQUARES, GN_READS_X_AND_Y, GN_NO_COMMON,     GN_SUM,            GN_NO_OUTPUT,      \
     gn_add_square(partial, x * y))                                                                 \
   X(GN_MASKED_SQUARES,   GN_READS_X_AND_Y, GN_COMMON_MASK,   GN_SUM,            GN_NO_OUTPUT,      \
-    common > 0 ? gn_add_square(partial, x * y) : partial)                                          \
+    gn_add_square(partial, gn_masked(common, x) * gn_masked(common, y)))                           \
   X(GN_MAX_ABS,          GN_READS_X,       GN_NO_COMMON,     GN_MAXIMUM,        GN_NO_OUTPUT,      \
     gn_larger(partial, GN_MATH(fabs)(x)))                                                          \
   X(GN_MIN,              GN_READS_X,       GN_NO_COMMON,     GN_MINIMUM,        GN_NO_OUTPUT,      \
     gn_smaller(partial, x))                                                                        \
   X(GN_MIN_QUOTIENT,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_CAPPED_MINIMUM, GN_NO_OUTPUT,      \
-    y != 0 ? gn_smaller(partial, x / gn_nonzero(y)) : partial)                                     \
+    gn_smaller(partial, gn_select(y != 0, x, SUN_BIG_REAL) / gn_nonzero(y)))                       \
   X(GN_INVERSE_TEST,     GN_READS_X,       GN_NO_COMMON,     GN_MAXIMUM,        GN_WRITES_INVERSE, \
     x == 0 ? 1 : partial)                                                                          \
   X(GN_CONSTRAINT_TEST,  GN_READS_X_AND_Y, GN_NO_COMMON,     GN_MAXIMUM,      GN_WRITES_VIOLATION, \
