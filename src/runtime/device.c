@@ -2,8 +2,7 @@
 
 #include "runtime/driver.h"
 
-GnStatus gn_switch_device(int device, GnDeviceGuard* guard) {
-  if (device < 0) return gn_ok();
+GnStatus gn_make_current(int device, GnDeviceGuard* guard) {
   int current = 0;
   cudaError_t error = cudaGetDevice(&current);
   if (error == cudaSuccess && current != device) {
@@ -36,7 +35,7 @@ GnStatus gn_enter_device(int device, GnDeviceGuard* guard) {
   return status;
 }
 
-void gn_leave_device(GnDeviceGuard* guard) {
+void gn_restore(GnDeviceGuard* guard) {
   if (guard->relaxed) (void)succeeded(cudaThreadExchangeStreamCaptureMode(&guard->capture_mode));
   if (guard->how == GN_SET_DEVICE) (void)succeeded(cudaSetDevice(guard->device));
   if (guard->how == GN_PUSHED_CONTEXT) gn_pop_context(guard->device);

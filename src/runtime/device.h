@@ -11,9 +11,11 @@ enum {
   GN_NO_DEVICE = -2     // the host backend, which must not call CUDA at all
 };
 
+typedef enum { GN_NOT_SWITCHED, GN_SET_DEVICE, GN_PUSHED_CONTEXT } GnSwitch;
+
 // What has to be restored. A zeroed guard restores nothing.
 typedef struct {
-  enum { GN_NOT_SWITCHED, GN_SET_DEVICE, GN_PUSHED_CONTEXT } how;
+  GnSwitch how;
   int device;  // to switch back to, or whose CUDA context was pushed
   bool relaxed;
   enum cudaStreamCaptureMode capture_mode;
@@ -21,8 +23,14 @@ typedef struct {
 
 #define GN_DEVICE_GUARD(name) GnDeviceGuard name GN_CLEANUP(gn_leave_device) = {0}
 
+// The parts of the next functions that call CUDA. Most calls on most machines need neither.
+GnStatus gn_make_current(int device, GnDeviceGuard* guard);
+void gn_restore(GnDeviceGuard* guard);
+
 // Makes `device` current. That is enough for launches.
-GnStatus gn_switch_device(int device, GnDeviceGuard* guard);
+static inline GnStatus gn_switch_device(int device, GnDeviceGuard* guard) {
+  return device < 0 ? gn_ok() : gn_make_current(device, guard);
+}
 
 // Lets this thread allocate, free and wait. While any stream of the program is being captured in
 // CUDA's global mode, those calls would otherwise fail and invalidate that capture.
@@ -32,6 +40,8 @@ void gn_relax_capture(int device, GnDeviceGuard* guard);
 GnStatus gn_enter_device(int device, GnDeviceGuard* guard);
 
 // Restores the thread's state, and leaves the guard zeroed. It may follow a failure too.
-void gn_leave_device(GnDeviceGuard* guard);
+static inline void gn_leave_device(GnDeviceGuard* guard) {
+  if (guard->relaxed || guard->how != GN_NOT_SWITCHED) gn_restore(guard);
+}
 
 GN_END_C

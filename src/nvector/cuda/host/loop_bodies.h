@@ -75,7 +75,8 @@ GN_INLINE GnReal take_element(GnReduceOp op, Arrays arrays, size_t i, GnReal par
   const GnReal x = arrays.x[i];
   const GnReal y = read_if(gn_reduce_reads_y(op), arrays.y, i);
   const GnReal common = read_if(gn_reduce_reads_common(op), arrays.common, i);
-  if (gn_writes_output(op, x)) arrays.z[i] = gn_output(op, x, y);
+  if (gn_reduce_has_output(op))
+    arrays.z[i] = gn_select(gn_writes_output(op, x), gn_output(op, x, y), arrays.z[i]);
   return gn_accumulate(op, partial, x, y, common);
 }
 

@@ -25,9 +25,9 @@ GN_INLINE GnReal gn_masked(GnReal mask, GnReal x) { return gn_select(mask > 0, x
 // 1 if x breaks constraint c, else 0.
 GN_INLINE GnReal gn_violation(GnReal c, GnReal x) {
   const GnReal kind = GN_MATH(fabs)(c);
-  const GnReal toward = c < 0 ? -x : x;  // x * c could underflow to 0, or be NaN
-  const GnReal strict = toward <= 0 ? 1 : 0;
-  const GnReal weak = toward < 0 ? 1 : 0;
+  const GnReal toward = gn_select(c < 0, -x, x);  // x * c could underflow to 0, or be NaN
+  const GnReal strict = gn_select(toward <= 0, 1, 0);
+  const GnReal weak = gn_select(toward < 0, 1, 0);
   const GnReal unless_strict = gn_select(kind > SUN_RCONST(0.5), weak, 0);
   return gn_select(kind > SUN_RCONST(1.5), strict, unless_strict);
 }
@@ -65,9 +65,9 @@ typedef enum {
   X(GN_MIN_QUOTIENT,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_CAPPED_MINIMUM, GN_NO_OUTPUT,      \
     gn_smaller(partial, gn_select(y != 0, x, SUN_BIG_REAL) / gn_nonzero(y)))                       \
   X(GN_INVERSE_TEST,     GN_READS_X,       GN_NO_COMMON,     GN_MAXIMUM,        GN_WRITES_INVERSE, \
-    x == 0 ? 1 : partial)                                                                          \
+    gn_select(x == 0, 1, partial))                                                                 \
   X(GN_CONSTRAINT_TEST,  GN_READS_X_AND_Y, GN_NO_COMMON,     GN_MAXIMUM,      GN_WRITES_VIOLATION, \
-    gn_violation(x, y) != 0 ? 1 : partial)
+    gn_select(gn_violation(x, y) != 0, 1, partial))
 // clang-format on
 
 typedef enum { GN_FOR_EACH_REDUCE_OP(GN_ENUMERATOR) } GnReduceOp;
