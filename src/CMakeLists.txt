@@ -10,9 +10,10 @@ set(sources
   nvector/cuda/deferral.c
   nvector/cuda/device/backend.c
   nvector/cuda/device/future.c
-  nvector/cuda/device/kernels/chain.cu
-  nvector/cuda/device/kernels/fused_program.cu
   nvector/cuda/device/kernels/map.cu
+  nvector/cuda/device/kernels/program_binned.cu
+  nvector/cuda/device/kernels/program_map.cu
+  nvector/cuda/device/kernels/program_reduce.cu
   nvector/cuda/device/kernels/reduce.cu
   nvector/cuda/device/kernels/scatter.cu
   nvector/cuda/device/run.c

@@ -13,15 +13,6 @@ enum {
   // gives each block less work instead.
   GN_BLOCKS_TO_FILL_CARD = 128,
 
-  // Steps of a chain whose loads are issued together: GN_BYTES_IN_FLIGHT at one input each.
-  GN_CHAIN_GROUP = 4,
-
-  // The chain kernel is compiled for these numbers of steps, and for GN_MAX_STEPS. CUDA copies all
-  // of a kernel's parameters at each launch, so short chains get a kernel with small ones. A BDF
-  // step or a Runge-Kutta stage fits the shortest.
-  GN_SHORT_CHAIN = 8,
-  GN_MEDIUM_CHAIN = 32,
-
   // Results that share one read of the common vector. Eight cost 16 registers, and reduce that
   // vector's share of the traffic to a ninth.
   GN_RESULTS_PER_BATCH = 8,
@@ -30,19 +21,24 @@ enum {
   // and an H100 holds four such blocks on each multiprocessor.
   GN_SHARED_BYTES = 49152,
 
-  // Loads of a program that are issued together. Its slots leave fewer threads resident, so each
-  // needs twice GN_BYTES_IN_FLIGHT.
-  GN_PROGRAM_LOAD_GROUP = 8,
+  // Up to this length, a program's time is that of its longest chain of dependent instructions, so
+  // it runs in many small blocks, with one pack for each thread. On longer vectors it is bound by
+  // memory. This is the longest at which the default policy's virtual blocks can be split.
+  GN_SHORT_VECTOR = 524288,
+
+  // The threads in a program's block, if their slots fit. Both are powers of two. The first gives a
+  // multiprocessor one warp for each scheduler, and the second keeps more of its memory in use.
+  GN_SHORT_VECTOR_THREADS = 128,
+  GN_LONG_VECTOR_THREADS = 256,
+
+  // On a long vector, a program with at most this many slots takes four rows at a time. Four warps
+  // then still fit in GN_SHARED_BYTES.
+  GN_FEW_SLOTS = 5,
 
   // The fused kernels are compiled for this size of program too, which has 700 bytes of parameters.
   // CVODE's longest fused programs fit it.
   GN_SHORT_PROGRAM_SLOTS = 16,
   GN_SHORT_PROGRAM_STEPS = 24,
-
-  // The fused kernels are compiled for 1 result, for this many, and for GN_MAX_PROGRAM_RESULTS,
-  // because a kernel shuffles all the results that it has room for, used or not. This is also the
-  // most binned sums that can end a fused program.
-  GN_FEW_PROGRAM_RESULTS = 4,
 
   // The host polls for a result, with a CPU pause of tens of nanoseconds between polls. Short
   // reductions finish before it first queries the driver. After about a millisecond it stops

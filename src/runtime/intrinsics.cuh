@@ -2,6 +2,7 @@
 // compute capability 7.0; older cards get full fences instead.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
 #include <cuda_runtime.h>
 #include <gnomon/atomic_add.h>
 
@@ -74,6 +75,32 @@ GN_DEVICE void store_16_bytes(void* target, const T& value) {
 #else
   *static_cast<T*>(target) = value;
 #endif
+}
+
+// Returns the same pointer to shared memory, but hides where it came from. Otherwise the compiler
+// works it out again in every iteration of a loop, which reads a slow special register on sm_90.
+template <typename T>
+GN_DEVICE T* computed_once(T* shared) {
+#ifdef __CUDA_ARCH__
+  auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  asm volatile("" : "+r"(address));
+  return static_cast<T*>(__cvta_shared_to_generic(address));
+#else
+  return shared;
+#endif
+}
+
+// Starts a copy from global to shared memory. From compute capability 8.0 on, it passes through no
+// register and the thread goes on at once. On older cards it is a load and a store.
+template <typename T>
+GN_DEVICE void start_copy_to_shared(const T* global, T* shared) {
+  __pipeline_memcpy_async(shared, global, sizeof(T));
+}
+
+// Waits for all the copies that this thread has started.
+GN_DEVICE void wait_for_copies() {
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
 }
 
 // Stops ptxas from moving memory accesses across this point. Otherwise it may save registers by

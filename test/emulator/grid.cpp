@@ -3,6 +3,7 @@
 // Each warp runs alone as far as it can, to the next barrier or its end, and the warps' order
 // changes at every barrier. That is the most skewed schedule that CUDA allows, so a missing barrier
 // shows.
+#include <cuda_pipeline_primitives.h>
 #include <sundials/sundials_types.h>
 
 #include <algorithm>
@@ -39,10 +40,18 @@ namespace {
 
 enum class State { kAtShuffle, kAtBarrier, kFinished };
 
+struct Copy {
+  void* to;
+  const void* from;
+  size_t bytes;
+};
+
 struct Thread {
   State state;
   uint64_t offered, received;  // in a shuffle
   unsigned distance;
+  std::vector<Copy> copies;  // started, and not yet waited for
+  size_t committed;          // the first so many of them
 };
 
 std::array<Thread, kMaxThreads> threads;
@@ -57,6 +66,7 @@ void stop_at(State state) {
 [[noreturn]] void serve_kernels() {
   for (;;) {
     (*kernel)();
+    if (!threads[threadIdx.x].copies.empty()) die("a thread ended with a copy under way");
     stop_at(State::kFinished);
   }
 }
@@ -174,4 +184,28 @@ int __syncthreads_or(int predicate) {
   emulator::votes = emulator::votes || predicate != 0;
   emulator::stop_at(emulator::State::kAtBarrier);
   return static_cast<int>(emulator::verdict);
+}
+
+void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes) {
+  const auto addresses = reinterpret_cast<uintptr_t>(shared) | reinterpret_cast<uintptr_t>(global);
+  if ((bytes != 4 && bytes != 8 && bytes != 16) || addresses % bytes != 0)
+    emulator::die("an asynchronous copy must be of 4, 8 or 16 aligned bytes");
+  const emulator::OwnAllocations own;
+  emulator::threads[threadIdx.x].copies.push_back({shared, global, bytes});
+  std::memset(shared, 0xff, bytes);
+}
+
+void __pipeline_commit() {
+  emulator::Thread& self = emulator::threads[threadIdx.x];
+  self.committed = self.copies.size();
+}
+
+void __pipeline_wait_prior(size_t batches_left_pending) {
+  if (batches_left_pending != 0) emulator::die("only waits for all copies are emulated");
+  emulator::Thread& self = emulator::threads[threadIdx.x];
+  const auto end = self.copies.begin() + static_cast<ptrdiff_t>(self.committed);
+  for (auto copy = self.copies.begin(); copy != end; ++copy)
+    std::memcpy(copy->to, copy->from, copy->bytes);
+  self.copies.erase(self.copies.begin(), end);
+  self.committed = 0;
 }

@@ -37,7 +37,7 @@ TEST(a_kernel_in_the_call_pair_is_not_launched_on_bad_or_empty_operands) {
 }
 
 // No public array operation has such steps, so only this test would notice them going wrong.
-TEST(an_array_operation_may_use_an_opcode_that_the_chain_kernel_lacks) {
+TEST(an_array_operation_may_use_any_opcode) {
   N_Vector rows[] = {new_ramp(N, 1, 1), new_ramp(N, 2, 2), new_ramp(N, 3, 3)};
   N_Vector two = new_ramp(N, 2, 0);
   const GnOperands operands = {3, 1, .x = gn_list(rows), .y = gn_one(two), .z = gn_list(rows)};

@@ -36,7 +36,7 @@ static void run_only(size_t first_block, size_t count) {
   CHECK_OK(cudaDeviceSynchronize());
 }
 
-TEST(map_chain_and_fused_kernels_reach_the_end_of_a_huge_vector) {
+TEST(element_wise_kernels_reach_the_end_of_a_huge_vector) {
   Real* arrays[] = {new_sparse(3, 5), new_sparse(1, 1)};
   N_Vector v[] = {N_VMake_Cuda((sunindextype)length, NULL, arrays[0], sunctx),
                   N_VMake_Cuda((sunindextype)length, NULL, arrays[1], sunctx)};
@@ -52,7 +52,7 @@ TEST(map_chain_and_fused_kernels_reach_the_end_of_a_huge_vector) {
   GnFusedProgram program = {.length = length};
   CHECK_EQ(gn_program_add_steps(&program, &(GnWork){length, 1, .steps = &step}, false), 1);
   const GnWork work = gn_program_work(&program);
-  CHECK_OK(gn_launch_program(&work, &default_launch));
+  CHECK_OK(gn_launch_steps(&work, &default_launch));
   run_only(emulator_state()->blocks - 8, 8);
   CHECK(ends_with(arrays[1], 14, 22));
   DESTROY(v[0], v[1]);

@@ -58,8 +58,8 @@ TEST(operations_are_right_under_every_policy) {
 }
 
 TEST(array_operations_take_any_number_of_vectors) {
-  // Around the sizes of a group, a chain, a batch of results and a launch.
-  const size_t counts[] = {1, 4, 5, 8, 9, 32, 33, 80, 81, 100};
+  // Around the sizes of a short program, a batch of results, the slots and a launch.
+  const size_t counts[] = {1, 5, 6, 8, 9, 21, 22, 32, 33, 63, 64, 80, 81, 100};
   for (size_t i = 0; i < COUNT_OF(counts); i++) {
     check_operations_from(FIRST_FUSED, (Case){.length = 37, .count = counts[i]});
     check_operation(LINEAR_SUM_ARRAY,

@@ -20,7 +20,7 @@ compiles_after() {
 }
 
 compiles_after ''
-for edit in '/X\(GN_ABS,/s/GN_UNCHAINED,//' '/X\(GN_MIN,/s/GN_MINIMUM,//' \
+for edit in '/X\(GN_ABS,/s/GN_READS_X,//' '/X\(GN_MIN,/s/GN_MINIMUM,//' \
   '/X\(GN_MINIMUM,/s/SUN_BIG_REAL,//' '/X\(GNOMON_MIN,/d'; do
   if compiles_after "$edit" 2>/dev/null; then
     echo "The tables still compile after $edit"

@@ -14,10 +14,8 @@ static GnStatus count(GnContext* context, GnStatus status, size_t launches, size
 
 GnStatus gn_execute(GnContext* context, const GnWork* work, const GnLaunch* launch,
                     GnFuture* future) {
-  size_t launches = 0;
-  const GnStatus status = context->backend->run(work, launch, future, &launches);
-  return count(context, status, launches, gn_work_passes(work) * work->length,
-               work->reduction != NULL);
+  const GnStatus status = context->backend->run(work, launch, future);
+  return count(context, status, 1, gn_work_passes(work) * work->length, work->reduction != NULL);
 }
 
 GnStatus gn_execute_scatter(GnContext* context, GnScatter* scatter, const GnLaunch* launch,

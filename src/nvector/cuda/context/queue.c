@@ -109,7 +109,7 @@ static GnStatus defer_steps(GnQueue* queue, const GnDispatch* dispatch, const Gn
 static bool fuse_reduction(GnQueue* queue, const GnDispatch* dispatch,
                            const GnReduction* reduction) {
   if (!continues(queue, reduction->length, &dispatch->launch) ||
-      !dispatch->context->backend->can_fuse(reduction, &dispatch->launch) ||
+      !dispatch->context->backend->can_fuse(reduction) ||
       !gn_program_end_with(&queue->program, reduction, dispatch->user_owned))
     return false;
   queue->calls++;

@@ -36,8 +36,8 @@ static GnStatus copy(SUNMemoryHelper helper, SUNMemory to, SUNMemory from, size_
   return gn_ok();
 }
 
-static bool can_fuse(const GnReduction* reduction, const GnLaunch* launch) {
-  (void)reduction, (void)launch;
+static bool can_fuse(const GnReduction* reduction) {
+  (void)reduction;
   return true;
 }
 

@@ -2,8 +2,7 @@
 // which run one after another, because memory serves a few long streams faster than many.
 #include "nvector/cuda/host/backend.h"
 #include "nvector/cuda/host/parallel_loop.h"
-#include "nvector/cuda/ir/fused_program.h"
-#include "nvector/cuda/ir/link.h"
+#include "nvector/cuda/ir/traffic.h"
 
 typedef struct {
   size_t group_count, array_count;
@@ -51,14 +50,14 @@ static void plan_steps(const GnStep* steps, size_t count, Plan* plan) {
   GnGroup* group = NULL;
   for (const GnStep* step = steps; step < steps + count; step++) {
     const GnStep* previous = group ? step - 1 : NULL;
-    const GnLink link = gn_link_after(previous, step);
-    const bool same_output = previous && previous->z == link.z;
-    if (!group || (link.x == step->x && link.y == step->y && !same_output))
+    const GnNewInputs inputs = gn_new_inputs(previous, step);
+    const bool same_output = previous && previous->z == step->z;
+    if (!group || (inputs.x == step->x && inputs.y == step->y && !same_output))
       group = add_group(plan, step, 0);
     group->step_count++;
-    add_array(plan, group, link.x);
-    add_array(plan, group, link.y);
-    if (link.z != link.x && link.z != link.y && !same_output) add_array(plan, group, link.z);
+    add_array(plan, group, inputs.x);
+    add_array(plan, group, inputs.y);
+    if (step->z != inputs.x && step->z != inputs.y && !same_output) add_array(plan, group, step->z);
   }
 }
 
@@ -122,8 +121,7 @@ static void run_program(const GnWork* work, const GnFuture* future) {
   if (reduction) reduce_from(reduction, whole.result_count, future);
 }
 
-GnStatus gn_host_run(const GnWork* work, const GnLaunch* launch, GnFuture* future,
-                     size_t* launches) {
+GnStatus gn_host_run(const GnWork* work, const GnLaunch* launch, GnFuture* future) {
   (void)launch;
   if (work->slots)
     run_program(work, future);
@@ -132,6 +130,5 @@ GnStatus gn_host_run(const GnWork* work, const GnLaunch* launch, GnFuture* futur
   else
     run_steps(work);
   if (work->reduction) gn_host_release(future);
-  *launches = 1;
   return gn_ok();
 }

@@ -43,13 +43,13 @@ typedef struct {
                       GnFuture* future);
   void (*cancel)(GnFuture* future);
 
-  // Puts the work on the launch's stream, and says in how many launches. Work with a reduction
+  // Puts the work on the launch's stream, in one launch. Work with a reduction
   // needs a future that has been reserved. This is called under the queue's lock, so it calls none
   // of the user's code, such as a memory helper or an error handler.
-  GnStatus (*run)(const GnWork* work, const GnLaunch* launch, GnFuture* future, size_t* launches);
+  GnStatus (*run)(const GnWork* work, const GnLaunch* launch, GnFuture* future);
 
   // Whether `run` can take this reduction as the end of a fused program.
-  bool (*can_fuse)(const GnReduction* reduction, const GnLaunch* launch);
+  bool (*can_fuse)(const GnReduction* reduction);
 
   // Prepares a running future for a later wait, by which time its stream may hold more work or have
   // been destroyed.

@@ -9,50 +9,39 @@
 // The input vectors that a formula reads. The others are not loaded.
 typedef enum { GN_READS_NOTHING, GN_READS_X, GN_READS_X_AND_Y } GnInputs;
 
-// Whether the chain kernel, which runs several steps in one launch, has code for an opcode. Each
-// opcode there costs every fused and array operation some time, so it has only those that they use.
-// Any other step gets a launch of its own.
-typedef enum { GN_UNCHAINED, GN_CHAINED } GnChaining;
-
-// One row for each opcode: X(opcode, inputs, chaining, z as a formula of a, x, b and y). All code
-// that depends on the opcode is generated from the rows, and a row that lacks a column does not
-// compile.
+// One row for each opcode: X(opcode, inputs, z as a formula of a, x, b and y). All code that
+// depends on the opcode is generated from the rows, and a row that lacks a column does not compile.
 // clang-format off
-#define GN_FOR_EACH_MAP_OP(X)                                                    \
-  X(GN_CONST,      GN_READS_NOTHING, GN_CHAINED,   a)                            \
-  X(GN_SCALE,      GN_READS_X,       GN_CHAINED,   a * x)                        \
-  X(GN_LINEAR_SUM, GN_READS_X_AND_Y, GN_CHAINED,   GN_MATH(fma)(a, x, b * y))    \
-  X(GN_PRODUCT,    GN_READS_X_AND_Y, GN_UNCHAINED, x * y)                        \
-  X(GN_QUOTIENT,   GN_READS_X_AND_Y, GN_UNCHAINED, x / y)                        \
-  X(GN_ABS,        GN_READS_X,       GN_UNCHAINED, GN_MATH(fabs)(x))             \
-  X(GN_INVERSE,    GN_READS_X,       GN_UNCHAINED, 1 / x)                        \
-  X(GN_ADD_CONST,  GN_READS_X,       GN_UNCHAINED, x + a)                        \
-  X(GN_COMPARE,    GN_READS_X,       GN_UNCHAINED, GN_MATH(fabs)(x) >= a ? 1 : 0)
+#define GN_FOR_EACH_MAP_OP(X)                                       \
+  X(GN_CONST,      GN_READS_NOTHING, a)                             \
+  X(GN_SCALE,      GN_READS_X,       a * x)                         \
+  X(GN_LINEAR_SUM, GN_READS_X_AND_Y, GN_MATH(fma)(a, x, b * y))     \
+  X(GN_PRODUCT,    GN_READS_X_AND_Y, x * y)                         \
+  X(GN_QUOTIENT,   GN_READS_X_AND_Y, x / y)                         \
+  X(GN_ABS,        GN_READS_X,       GN_MATH(fabs)(x))              \
+  X(GN_INVERSE,    GN_READS_X,       1 / x)                         \
+  X(GN_ADD_CONST,  GN_READS_X,       x + a)                         \
+  X(GN_COMPARE,    GN_READS_X,       GN_MATH(fabs)(x) >= a ? 1 : 0)
 // clang-format on
 
 typedef enum { GN_FOR_EACH_MAP_OP(GN_ENUMERATOR) } GnMapOp;
 
-typedef struct {
-  GnInputs inputs;
-  GnChaining chaining;
-} GnMapTraits;
-
-GN_TRAIT GnMapTraits gn_map_traits(GnMapOp op) {
+GN_TRAIT GnInputs gn_map_inputs(GnMapOp op) {
   switch (op) {
-#define GN_CASE(name, inputs, chaining, formula) GN_TRAITS_CASE(name, GnMapTraits, inputs, chaining)
-    GN_FOR_EACH_MAP_OP(GN_CASE)
+#define GN_CASE(name, inputs, formula) \
+  case name: return inputs;
+    GN_FOR_EACH_MAP_OP(GN_CASE)  // NOLINT(bugprone-branch-clone): rows share their inputs
 #undef GN_CASE
   }
   __builtin_unreachable();
 }
 
-GN_TRAIT bool gn_map_reads_x(GnMapOp op) { return gn_map_traits(op).inputs != GN_READS_NOTHING; }
-GN_TRAIT bool gn_map_reads_y(GnMapOp op) { return gn_map_traits(op).inputs == GN_READS_X_AND_Y; }
-GN_TRAIT bool gn_map_is_chained(GnMapOp op) { return gn_map_traits(op).chaining == GN_CHAINED; }
+GN_TRAIT bool gn_map_reads_x(GnMapOp op) { return gn_map_inputs(op) != GN_READS_NOTHING; }
+GN_TRAIT bool gn_map_reads_y(GnMapOp op) { return gn_map_inputs(op) == GN_READS_X_AND_Y; }
 
 GN_INLINE GnReal gn_map(GnMapOp op, GnReal a, GnReal x, GnReal b, GnReal y) {
   switch (op) {
-#define GN_CASE(name, inputs, chaining, formula) \
+#define GN_CASE(name, inputs, formula) \
   case name: return formula;
     GN_FOR_EACH_MAP_OP(GN_CASE)
 #undef GN_CASE

@@ -2,19 +2,31 @@
 #pragma once
 
 #include "nvector/cuda/ir/fused_program.h"
-#include "nvector/cuda/ir/link.h"
 
-GN_INLINE size_t gn_link_loads(GnLink link) {
-  return (size_t)(link.x != NULL) + (link.y != NULL && link.y != link.x);
+// The inputs of a step that are not still at hand from the step before it, which may be NULL. The
+// others are NULL.
+typedef struct {
+  const GnReal *x, *y;
+} GnNewInputs;
+
+GN_INLINE GnNewInputs gn_new_inputs(const GnStep* previous, const GnStep* step) {
+  GnNewInputs inputs = {step->x, step->y};
+  if (previous && (step->x == previous->z || step->x == previous->x)) inputs.x = NULL;
+  if (previous && step->y == previous->z) inputs.y = NULL;
+  return inputs;
 }
 
-// The model follows the chain kernel: a step does not read what the previous step read as x or
-// wrote, and does not write what the next step overwrites.
+GN_INLINE size_t gn_input_passes(GnNewInputs inputs) {
+  return (size_t)(inputs.x != NULL) + (inputs.y != NULL && inputs.y != inputs.x);
+}
+
+// For the steps of one call. Each reads its new inputs, and writes unless the next overwrites that.
+// Unless the operands alias in unusual ways, this reads and writes each array once.
 static inline size_t gn_step_passes(const GnStep* steps, size_t count) {
   if (count == 0) return 0;
-  size_t passes = gn_link_loads(gn_link_after(NULL, steps)) + 1;
+  size_t passes = gn_input_passes(gn_new_inputs(NULL, steps)) + 1;
   for (const GnStep* step = steps + 1; step < steps + count; step++)
-    passes += gn_link_loads(gn_link_after(step - 1, step)) + (step->z != step[-1].z);
+    passes += gn_input_passes(gn_new_inputs(step - 1, step)) + (step->z != step[-1].z);
   return passes;
 }
 

@@ -20,8 +20,8 @@ enum {
   GN_TILE_ROWS = 4,              // 64 bytes in flight per thread and operand
   GN_MAX_VIRTUAL_BLOCKS = 1056,  // 8 for each of an H100's 132 multiprocessors
 
-  // The block limit of reductions and chains, which spill under the 64 registers that 1024 threads
-  // would leave them. All reductions share it, so a policy gives the same bits fused and unfused.
+  // The block limit of reductions, which spill under the 64 registers that 1024 threads
+  // would leave them. It limits the tree too.
   GN_MAX_HEAVY_THREADS = 512
 };
 

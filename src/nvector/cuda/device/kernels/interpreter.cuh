@@ -1,160 +1,129 @@
-// Runs a program on one pack of every array: load each once, work on chip, store each once.
+// Runs a program on some packs of every array: load each once, work on chip, store each once.
 //
-// Values live in shared memory, in slots private to the thread. An array in registers would go to
-// local memory, since it is indexed at run time.
+// Values live in shared memory, since an array in registers that is indexed at run time would go to
+// local memory. Every loop bound and branch here is the same for all threads of a block. ptxas then
+// decodes the program on the uniform datapath, once for each warp.
 #pragma once
 
-#include "common/tuning.h"
-#include "nvector/cuda/device/kernels/pack.cuh"
-#include "nvector/cuda/device/kernels/reduce_thread.cuh"
-#include "nvector/cuda/ir/fused_program.h"
+#include "nvector/cuda/device/kernels/program.cuh"
 
 namespace gn {
 
-struct alignas(4) Instruction {
-  uint8_t op;
-  GnStepSlots slots;
-};
-
-// A program as a kernel takes it.
-template <unsigned Arrays, unsigned Steps>
-struct Code {
-  static constexpr unsigned kArrays = Arrays;
-  static constexpr unsigned kSteps = Steps;
-
-  GnReal* array[Arrays];
-  GnReal a[Steps], b[Steps];
-  Instruction instruction[Steps];
-  GnSlot load[Arrays], store[Arrays];
-  unsigned arrays, steps, loads, stores;
-
-  // The reduction. Result j has its accumulators, one for each item, in slot `arrays + j`.
-  GnReduceOp op;
-  unsigned results;
-  GnSlot x[GN_MAX_PROGRAM_RESULTS], y[GN_MAX_PROGRAM_RESULTS], common, z;
-};
-
-// The slots of one thread of a wave. For each slot, the packs of neighbouring threads are adjacent,
-// which avoids bank conflicts.
+// One thread's packs in shared memory: `Rows` for each slot. Each warp has an area of its own, so
+// the distance between slots is a constant, and its threads' packs are adjacent, which avoids bank
+// conflicts.
+template <unsigned Rows>
 class Slots {
  public:
-  GN_DEVICE Slots(unsigned thread, unsigned threads_per_wave)
-      : first_(reinterpret_cast<Pack*>(shared_reals) + thread),
-        threads_per_wave_(threads_per_wave) {}
-  GN_DEVICE Pack& operator[](unsigned slot) const {
-    const unsigned offset = slot * threads_per_wave_;
+  Slots() = default;
+  GN_DEVICE Slots(unsigned thread, unsigned slots)
+      : first_(computed_once(reinterpret_cast<Pack*>(shared_reals) +
+                             (thread / GN_WARP * slots * Rows * GN_WARP + thread % GN_WARP))) {}
+  GN_DEVICE Pack& operator()(unsigned slot, unsigned row) const {
+    const unsigned offset = (slot * Rows + row) * GN_WARP;
     return first_[offset];
   }
 
  private:
   Pack* first_;
-  unsigned threads_per_wave_;
 };
 
-template <typename C, typename Access>
-GN_DEVICE void load_slots(const C& code, Slots slots, Access access, size_t first) {
+// Where one thread's packs are in every array.
+struct Place {
+  size_t first;
+  unsigned row_length;
+  bool vectorised;  // VectorAccess is safe for the whole block
+
+  GN_DEVICE size_t of_row(unsigned row) const { return first + size_t{row} * row_length; }
+};
+
+// Calls work(place) for this block's tiles, in which each thread has `Rows` packs. All threads take
+// part in all of them, even beyond the end of the vector.
+template <unsigned Rows, typename Work>
+GN_DEVICE void for_each_place(Extent extent, unsigned tile, unsigned stride, Work work) {
+  const unsigned row_length = blockDim.x * unsigned{GN_PACK_ITEMS};
+  const size_t tile_length = size_t{Rows} * row_length;
 #pragma unroll 1
-  for (unsigned group = 0; group < code.loads; group += GN_PROGRAM_LOAD_GROUP) {
-    Pack packs[GN_PROGRAM_LOAD_GROUP] = {};
+  for (size_t start = tile * tile_length; start < extent.length; start += stride * tile_length)
+    work(Place{start + size_t{threadIdx.x} * GN_PACK_ITEMS, row_length,
+               extent.aligned && start + tile_length <= extent.length});
+}
+
+// The copies need no registers, so all are under way together, however many there are.
+template <typename P, unsigned Rows>
+GN_DEVICE void load_slots(const P& program, Slots<Rows> slots, Extent extent, Place place) {
+  with_access(place.vectorised, extent, [&](auto access) {
+#pragma unroll 2
+    for (unsigned slot = 0; slot < program.loads; slot++) {
 #pragma unroll
-    for (unsigned k = 0; k < GN_PROGRAM_LOAD_GROUP; k++)
-      if (group + k < code.loads) packs[k] = access.load(code.array[code.load[group + k]], first);
-    scheduling_barrier();
-#pragma unroll
-    for (unsigned k = 0; k < GN_PROGRAM_LOAD_GROUP; k++)
-      if (group + k < code.loads) slots[code.load[group + k]] = packs[k];
-  }
-}
-
-template <typename C, typename Access>
-GN_DEVICE void store_slots(const C& code, Slots slots, Access access, size_t first) {
-#pragma unroll 1
-  for (unsigned k = 0; k < code.stores; k++)
-    access.store(code.array[code.store[k]], first, slots[code.store[k]]);
-}
-
-template <bool Wanted>
-GN_DEVICE Pack read_slot(Slots slots, unsigned slot) {
-  return Wanted ? slots[slot] : Pack{};
-}
-
-template <GnMapOp Op>
-GN_DEVICE Pack run_step(GnStepSlots step, GnReal a, GnReal b, Slots slots) {
-  return map_pack<Op>(a, read_slot<gn_map_reads_x(Op)>(slots, step.x), b,
-                      read_slot<gn_map_reads_y(Op)>(slots, step.y));
-}
-
-template <typename C>
-GN_DEVICE void run_steps(const C& code, Slots slots) {
-#pragma unroll 1
-  for (unsigned k = 0; k < code.steps; k++) {
-    const Instruction instruction = code.instruction[k];
-    Pack z = {};
-    switch (static_cast<GnMapOp>(instruction.op)) {
-#define GN_CASE(op, ...) \
-  case op: z = run_step<op>(instruction.slots, code.a[k], code.b[k], slots); break;
-      GN_FOR_EACH_MAP_OP(GN_CASE)
-#undef GN_CASE
+      for (unsigned r = 0; r < Rows; r++)
+        access.start_copy(program.array[slot], place.of_row(r), slots(slot, r));
     }
-    slots[instruction.slots.z] = z;
-  }
+  });
+  wait_for_copies();
 }
 
-template <GnReduceOp Op, typename C>
-GN_DEVICE void accumulate_results(const C& code, Slots slots, GuardedAccess bounds, size_t first) {
-  const Pack common = read_slot<gn_reduce_reads_common(Op)>(slots, code.common);
+template <typename P, unsigned Rows>
+GN_DEVICE void store_slots(const P& program, Slots<Rows> slots, Extent extent, Place place) {
+  with_access(place.vectorised, extent, [&](auto access) {
 #pragma unroll 1
-  for (unsigned j = 0; j < code.results; j++) {
-    const Pack x = slots[code.x[j]];
-    const Pack y = read_slot<gn_reduce_reads_y(Op)>(slots, code.y[j]);
-    Pack items = slots[code.arrays + j];
-    accumulate_pack<Op>(items, x, y, common, bounds, first);
-    slots[code.arrays + j] = items;
+    for (unsigned slot = program.first_store; slot < program.slots; slot++) {
+      Pack packs[Rows];
 #pragma unroll
-    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
-      if (gn_writes_output(Op, x.item[i]))
-        slots[code.z].item[i] = gn_output(Op, x.item[i], y.item[i]);
-  }
-}
-
-// A kernel has code only for the reductions that use its combiner.
-template <GnCombiner Combiner, typename C>
-GN_DEVICE void accumulate(const C& code, Slots slots, GuardedAccess bounds, size_t first) {
-#define GN_CASE(name, ...)                                                       \
-  if constexpr (gn_combiner(name) == Combiner) {                                 \
-    if (code.op == (name)) accumulate_results<name>(code, slots, bounds, first); \
-  }
-  GN_FOR_EACH_REDUCE_OP(GN_CASE)
-#undef GN_CASE
-}
-
-template <unsigned Batch, typename C>
-GN_DEVICE void accumulate_binned(const C& code, Slots slots, GuardedAccess bounds, size_t first,
-                                 BinAccumulators<Batch>& accumulators) {
-  accumulators.for_each(code.results, [&](unsigned j, GnBinAccumulator& accumulator) {
-    double terms[GN_PACK_ITEMS] = {};
-#define GN_CASE(name, ...)                                                           \
-  if constexpr (gn_reduce_is_sum(name)) {                                            \
-    if (code.op == (name))                                                           \
-      terms_of<name>(slots[code.x[j]], slots[code.y[j]], slots[code.common], terms); \
-  }
-    GN_FOR_EACH_REDUCE_OP(GN_CASE)
-#undef GN_CASE
+      for (unsigned r = 0; r < Rows; r++) packs[r] = slots(slot, r);
 #pragma unroll
-    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
-      if (!bounds.has(first + i)) terms[i] = 0;
-    gn_accumulate_terms(&accumulator, terms, GN_PACK_ITEMS);
+      for (unsigned r = 0; r < Rows; r++)
+        access.store(program.array[slot], place.of_row(r), packs[r]);
+    }
   });
 }
 
+template <bool Wanted, unsigned Rows>
+GN_DEVICE Pack read_slot(Slots<Rows> slots, unsigned slot, unsigned row) {
+  return Wanted ? slots(slot, row) : Pack{};
+}
+
+template <GnMapOp Op, unsigned Rows>
+GN_DEVICE void run_step(Instruction step, GnReal a, GnReal b, Slots<Rows> slots) {
+  // All reads come first: the compiler cannot move one above a write that may alias it.
+  Pack z[Rows];
+#pragma unroll
+  for (unsigned r = 0; r < Rows; r++)
+    z[r] = map_pack<Op>(a, read_slot<gn_map_reads_x(Op)>(slots, step.x(), r), b,
+                        read_slot<gn_map_reads_y(Op)>(slots, step.y(), r));
+#pragma unroll
+  for (unsigned r = 0; r < Rows; r++) slots(step.z(), r) = z[r];
+}
+
+template <typename P, unsigned Rows>
+GN_DEVICE void run_steps(const P& program, Slots<Rows> slots) {
+#pragma unroll 1
+  for (unsigned k = 0; k < program.steps; k++) {
+    const Instruction instruction = program.instruction[k];
+    const GnReal a = program.a[k];
+    const GnReal b = program.b[k];
+    // Most steps of a solver are linear sums, so they do not go through the switch.
+    if (__builtin_expect(instruction.op() == GN_LINEAR_SUM, 1)) {
+      run_step<GN_LINEAR_SUM>(instruction, a, b, slots);
+      continue;
+    }
+    switch (instruction.op()) {
+#define GN_CASE(op, ...) \
+  case op: run_step<op>(instruction, a, b, slots); break;
+      GN_FOR_EACH_MAP_OP(GN_CASE)
+#undef GN_CASE
+    }
+  }
+}
+
 // `before_storing` sees the slots once the steps are done.
-template <typename C, typename Hook>
-GN_DEVICE void run_program(const C& code, Slots slots, Extent extent, bool vectorised, size_t first,
+template <typename P, unsigned Rows, typename Hook>
+GN_DEVICE void run_program(const P& program, Slots<Rows> slots, Extent extent, Place place,
                            Hook before_storing) {
-  with_access(vectorised, extent, [&](auto access) { load_slots(code, slots, access, first); });
-  run_steps(code, slots);
+  load_slots(program, slots, extent, place);
+  run_steps(program, slots);
   before_storing();
-  with_access(vectorised, extent, [&](auto access) { store_slots(code, slots, access, first); });
+  store_slots(program, slots, extent, place);
 }
 
 }  // namespace gn

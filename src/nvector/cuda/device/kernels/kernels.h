@@ -5,26 +5,18 @@
 
 #include "common/tuning.h"
 #include "nvector/cuda/ir/fused_program.h"
-#include "nvector/cuda/ir/link.h"
 #include "nvector/cuda/ir/scatter.h"
 #include "nvector/cuda/ir/tree.h"
 #include "runtime/launch.h"
 
 GN_BEGIN_C
 
-// ---- One step
+// ---- Steps
 
 cudaError_t gn_launch_map(const GnStep* step, size_t length, const GnLaunch* launch);
 
-// ---- Several steps
-
-// Whole groups of GN_CHAIN_GROUP links. No link loads what an earlier one of its group stores.
-typedef struct {
-  size_t count;
-  GnLink links[GN_MAX_STEPS];
-} GnChain;
-
-cudaError_t gn_launch_chain(const GnChain* chain, size_t length, const GnLaunch* launch);
+// For the steps of one call, or a fused program without a reduction.
+cudaError_t gn_launch_steps(const GnWork* work, const GnLaunch* launch);
 
 // ---- Reductions
 
@@ -55,9 +47,17 @@ typedef struct {
   bool binned;
 } GnReduceShape;
 
-// Room for the partials of any reduction of this shape.
+// The most partials that a fused program leaves for each result. Its blocks may be smaller than the
+// tree's virtual blocks, and more numerous.
+static inline size_t gn_max_program_partials(size_t virtual_blocks) {
+  return gn_min_size(virtual_blocks * GN_WARP, GN_MAX_VIRTUAL_BLOCKS);
+}
+
+// Room for the partials of any reduction of this shape, fused or not.
 static inline size_t gn_partial_bytes(GnReduceShape shape) {
-  return (shape.binned ? sizeof(GnBins) : sizeof(GnReal)) * GN_MAX_RESULTS * shape.virtual_blocks;
+  const size_t alone = (size_t)GN_MAX_RESULTS * shape.virtual_blocks;
+  const size_t fused = GN_MAX_PROGRAM_RESULTS * gn_max_program_partials(shape.virtual_blocks);
+  return (shape.binned ? sizeof(GnBins) : sizeof(GnReal)) * (alone > fused ? alone : fused);
 }
 
 // For one result that is not binned.
@@ -70,17 +70,17 @@ GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* laun
 cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
                              const GnScratch* scratch, const GnLaunch* launch);
 
-// ---- Fused programs
+// ---- Fused programs that end with a reduction
 
-// For a program without a reduction.
-cudaError_t gn_launch_program(const GnWork* program, const GnLaunch* launch);
+// A bin accumulator takes 8 registers, and the interpreter needs its own beside them.
+enum { GN_MAX_BINNED_PROGRAM_RESULTS = 4 };
 
-// Whether registers and the policy's block algorithm have room for this many results at once.
-bool gn_can_end_program(const GnReduction* reduction, const GnLaunch* launch);
-
-GnReduceShape gn_program_reduce_shape(const GnReduction* reduction, const GnLaunch* launch);
-cudaError_t gn_launch_program_reduce(const GnWork* program, GnReduceShape shape,
-                                     const GnScratch* scratch, const GnLaunch* launch);
+// For an ordered reduction, and for binned sums. All results are one
+// batch, and only sums may have several. The policy's grid algorithm is ignored.
+cudaError_t gn_launch_program_reduce(const GnWork* program, const GnScratch* scratch,
+                                     const GnLaunch* launch);
+cudaError_t gn_launch_program_binned(const GnWork* program, const GnScratch* scratch,
+                                     const GnLaunch* launch);
 
 // ---- Scatter-add
 

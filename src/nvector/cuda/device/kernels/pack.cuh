@@ -33,6 +33,9 @@ struct VectorAccess {
   static GN_DEVICE Pack load(const GnReal* array, size_t first) {
     return *reinterpret_cast<const Pack*>(array + first);
   }
+  static GN_DEVICE void start_copy(const GnReal* array, size_t first, Pack& shared) {
+    start_copy_to_shared(reinterpret_cast<const Pack*>(array + first), &shared);
+  }
   static GN_DEVICE void store(GnReal* array, size_t first, const Pack& pack) {
     store_16_bytes(array + first, pack);
   }
@@ -49,6 +52,12 @@ struct GuardedAccess {
     for (size_t i = 0; i < GN_PACK_ITEMS; i++)
       if (has(first + i)) pack.item[i] = array[first + i];
     return pack;
+  }
+  // The items beyond the end keep whatever the shared memory held.
+  GN_DEVICE void start_copy(const GnReal* array, size_t first, Pack& shared) const {
+#pragma unroll
+    for (size_t i = 0; i < GN_PACK_ITEMS; i++)
+      if (has(first + i)) start_copy_to_shared(array + first + i, &shared.item[i]);
   }
   GN_DEVICE void store(GnReal* array, size_t first, const Pack& pack) const {
 #pragma unroll

@@ -24,15 +24,16 @@ GN_DEVICE void accumulate_pack(Pack& items, const Pack& x, const Pack& y, const 
       items.item[i] = gn_accumulate(Op, items.item[i], x.item[i], y.item[i], common.item[i]);
 }
 
-template <GnCombiner Combiner>
-GN_DEVICE GnReal join_items(Pack items) {
+// Neighbours first. The count is a power of two, and the values are overwritten.
+template <GnCombiner Combiner, size_t Count>
+GN_DEVICE GnReal join_pairwise(GnReal (&values)[Count]) {
 #pragma unroll
-  for (size_t width = GN_PACK_ITEMS / 2; width > 0; width /= 2) {
+  for (size_t width = Count / 2; width > 0; width /= 2) {
 #pragma unroll
     for (size_t i = 0; i < width; i++)
-      items.item[i] = gn_combine(Combiner, items.item[2 * i], items.item[2 * i + 1]);
+      values[i] = gn_combine(Combiner, values[2 * i], values[2 * i + 1]);
   }
-  return items.item[0];
+  return values[0];
 }
 
 // A thread's share of one tile of one array.
@@ -80,7 +81,7 @@ GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, co
     if constexpr (gn_reduce_has_output(Op))
       write_output<Op>(reduction.z, x.row[r], y.row[r], access, at);
   }
-  return join_items<gn_combiner(Op)>(items);
+  return join_pairwise<gn_combiner(Op)>(items.item);
 }
 
 // Reduces the thread's share of one of `virtual_blocks`, reading the common vector once.
