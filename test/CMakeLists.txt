@@ -3,9 +3,9 @@ add_subdirectory(emulator)
 # Suites that run on every backend, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
   bad_operands.c binned_sums.c deferral.c edge_values.c exceptions.cpp foreign_helpers.c
-  life_cycle.c manual.c memory_helper.c op_table.c operations.c policies.cpp random_programs.c requests.c
-  scatter.c solvers.c threads.c transfers.c)
-set(suites_cuda call_pair.c every_kernel.c same_bits.c streams.c)
+  life_cycle.c manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
+  random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
+set(suites_cuda call_pair.c every_kernel.c fused_shapes.c same_bits.c streams.c)
 set(suites_emulator
   backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
@@ -19,8 +19,8 @@ set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-
 
 function(add_test_support target library)
   set(sources
-    assemble.cu calls.c check.c decay.c exact.c harness.c oracle.c own_kernel.cu pool.c user_code.cu
-    vectors.c)
+    assemble.cu calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c own_kernel.cu pool.c
+    user_code.cu vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})
@@ -68,7 +68,15 @@ function(add_suites label program backend)
   endforeach()
 endfunction()
 
-add_suites(emulator gnomon_emulated_tests cuda ${suites_everywhere} ${suites_cuda} ${suites_emulator})
+set(plain_suites ${suites_everywhere} ${suites_cuda} ${suites_emulator})
+list(REMOVE_ITEM plain_suites every_kernel.c)
+add_suites(emulator gnomon_emulated_tests cuda ${plain_suites})
+set(check_every_kernel
+  "${CMAKE_CURRENT_SOURCE_DIR}/emulator/check_every_kernel.sh" $<TARGET_FILE:gnomon_emulated_tests>)
+add_labelled_test(emulator every_kernel cuda ${check_every_kernel} every_kernel)
+add_labelled_test(emulator every_kernel_check_finds_a_gap cuda ${check_every_kernel} call_pair)
+set_tests_properties(emulator.every_kernel_check_finds_a_gap PROPERTIES
+  PASS_REGULAR_EXPRESSION "never launched: .*scatter_atomic_kernel")
 add_suites(host gnomon_tests host ${suites_everywhere} ${suites_real_host})
 set_property(TEST host.host_process APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=4)
 add_suites(host gnomon_emulated_tests host ${suites_host})

@@ -9,7 +9,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <deque>
+#include <fstream>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -152,12 +154,22 @@ void run_grid(const cudaLaunchConfig_t& config, const Work& thread) {
   }
 }
 
+// For check_every_kernel.sh. The program may be loaded anywhere, so a kernel is known by its
+// distance from another function.
+void log_launch(intptr_t address) {
+  const char* const path = std::getenv("GNOMON_EMULATOR_LAUNCHES");
+  if (path == nullptr) return;
+  std::ofstream(path, std::ios::app)
+      << address - reinterpret_cast<intptr_t>(emulator_state) << '\n';
+}
+
 }  // namespace
 
-cudaError_t launch(const cudaLaunchConfig_t& config, Work thread) {
+cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thread) {
   return api_call([&] {
     if (!is_launchable(config)) return cudaErrorInvalidConfiguration;
     if (happens_to_fail(EMULATED_LAUNCH)) return cudaErrorLaunchOutOfResources;
+    log_launch(address);
     EmulatorState& state = *emulator_state();
     state.blocks = size_t{config.gridDim.x} * config.gridDim.y;
     state.threads = config.blockDim.x;

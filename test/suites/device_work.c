@@ -14,13 +14,10 @@ static size_t cost(const Call* call, Pool* pool, EmulatedKind kind) {
 }
 
 TEST(once_warm_every_operation_is_one_launch_and_nothing_else) {
-  const Aliasing common[] = {APART, Z_IS_X, Z_IS_Y, RUNNING_SUM};
-  for (size_t a = 0; a < COUNT_OF(common); a++) {
+  for (Aliasing aliasing = 0; aliasing < ALIASINGS; aliasing++) {
     for (Operation operation = 0; operation < OPERATIONS; operation++) {
-      // Aliasing across the rows of a table is rare, and may take more launches.
-      if (operation == SCALE_ADD_MULTI_ARRAY && a > 0 && common[a] != Z_IS_Y) continue;
-      describe_case("%s, aliasing %d", name_of(operation), (int)common[a]);
-      const Call call = plan_call(operation, 8, 3, common[a]);
+      describe_case("%s, aliasing %d", name_of(operation), (int)aliasing);
+      const Call call = plan_call(operation, 8, 3, aliasing);
       Pool* pool = new_pool(call.vectors, 10, OWNED, &policies[0]);
       (void)N_VL1Norm(pool->vectors[0]);
       for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++)
@@ -28,6 +25,28 @@ TEST(once_warm_every_operation_is_one_launch_and_nothing_else) {
           CHECK_EQ(cost(&call, pool, kind), (kind == EMULATED_LAUNCH));
       free_pool(pool);
     }
+  }
+}
+
+TEST(an_array_operation_takes_one_launch_for_80_steps_however_many_arrays_they_touch) {
+  for (size_t count = 80; count <= 81; count++) {
+    const Call call = plan_call(LINEAR_SUM_ARRAY, count, 1, APART);
+    Pool* pool = new_pool(call.vectors, 10, OWNED, &policies[0]);
+    CHECK_EQ(cost(&call, pool, EMULATED_LAUNCH), count == 80 ? 1 : 2);
+    free_pool(pool);
+  }
+}
+
+TEST(a_fused_reduction_spreads_a_short_vector_over_many_blocks_within_the_policy_s_threads) {
+  const EmulatorState* state = emulator_state();
+  for (size_t policy = 0; policy < 2; policy++) {  // the default, and three blocks of 256 threads
+    Pool* pool = new_pool(1, 5 * TILE, OWNED, &policies[policy]);
+    defer_pool(pool, true);
+    N_VConst(1, pool->vectors[0]);
+    CHECK_EQ(N_VL1Norm(pool->vectors[0]), 5 * TILE);
+    CHECK_EQ(state->threads, 128);
+    CHECK_EQ(state->blocks, policy == 0 ? 40 : 6);
+    free_pool(pool);
   }
 }
 

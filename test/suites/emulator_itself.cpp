@@ -18,6 +18,14 @@ __global__ void reverse(Real* out, bool with_barrier) {
   out[threadIdx.x] = gn::shared_reals[kThreads - 1 - threadIdx.x];
 }
 
+__global__ void copy_through_shared(Real* out, bool with_wait) {
+  gn::start_copy_to_shared(&out[threadIdx.x], &gn::shared_reals[threadIdx.x]);
+  if (with_wait) gn::wait_for_copies();
+  const Real seen = gn::shared_reals[threadIdx.x];
+  gn::wait_for_copies();
+  out[threadIdx.x] = 2 * seen;
+}
+
 __global__ void shift(Real* out, unsigned distance) {
   out[threadIdx.x] = __shfl_down_sync(0xffffffffU, static_cast<Real>(threadIdx.x), distance);
 }
@@ -48,6 +56,11 @@ bool is_reversed(const Values& values) {
 TEST(a_missing_barrier_gives_a_wrong_answer) {
   CHECK(is_reversed(run(reverse, 1, true)));
   CHECK(!is_reversed(run(reverse, 1, false)));
+}
+
+TEST(an_asynchronous_copy_arrives_only_at_the_wait) {
+  CHECK_EQ(run(copy_through_shared, 1, true)[5], -2);
+  CHECK(std::isnan(run(copy_through_shared, 1, false)[5]));
 }
 
 TEST(a_shuffle_stays_inside_its_warp) {

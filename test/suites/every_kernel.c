@@ -1,5 +1,6 @@
 // Every kernel and every path through shared memory, in few enough launches for compute-sanitizer.
-#include "support/pool.h"
+#include "common/tuning.h"
+#include "support/fused_case.h"
 #include "support/vectors.h"
 
 static void check_all(Operation first, size_t length, size_t count, size_t policy, GnomonSums sums,
@@ -40,6 +41,39 @@ TEST(every_operation_runs_under_each_algorithm) {
 TEST(the_kernels_for_batches_of_results_run) {
   for (GnomonSums sums = 0; sums <= GNOMON_SUMS_BINNED; sums++)
     check_all(DOT_PROD_MULTI, 16 * TILE + 1, 2, 8, sums, false);
+}
+
+TEST(every_variant_of_the_fused_kernels_runs) {
+  const FusedCase variants[] = {{.length = TILE + 5},
+                                {.length = TILE + 5, .steps = GN_SHORT_PROGRAM_STEPS},
+                                {.length = GN_SHORT_VECTOR + 5}};
+  const Operation endings[] = {SCALE, L1_NORM, MAX_NORM, MIN, MIN_QUOTIENT};
+  for (size_t v = 0; v < COUNT_OF(variants); v++) {
+    FusedCase c = variants[v];
+    for (size_t e = 0; e < COUNT_OF(endings); e++) {
+      c.last = endings[e];
+      check_fused(c);
+    }
+    c.last = L1_NORM;
+    c.sums = GNOMON_SUMS_BINNED;
+    check_fused(c);
+    if (c.length > GN_SHORT_VECTOR) continue;  // several results have no kernel of their own there
+
+    c.last = DOT_PROD_MULTI;
+    c.count = 2;
+    check_fused(c);
+    c.sums = GNOMON_SUMS_ORDERED;
+    c.count = 5;
+    check_fused(c);
+  }
+}
+
+TEST(the_kernel_for_a_call_with_more_arrays_than_slots_runs) {
+  const Call call = plan_call(LINEAR_SUM_ARRAY, 30, 1, APART);
+  Pool* pool = new_pool(call.vectors, 100, OWNED, &policies[0]);
+  fill_at_random(pool, ORDINARY);
+  check_against_oracle(&call, pool);
+  free_pool(pool);
 }
 
 TEST(the_scatter_add_kernels_run) {

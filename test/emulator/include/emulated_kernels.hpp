@@ -40,7 +40,7 @@ class OwnAllocations {
 };
 
 using Work = std::function<void()>;
-cudaError_t launch(const cudaLaunchConfig_t& config, Work thread);
+cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thread);
 uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance);
 }  // namespace emulator
 
@@ -76,7 +76,7 @@ template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                const Arguments&... arguments) {
   const emulator::OwnAllocations own;
-  return emulator::launch(*config, [kernel, copies = std::tuple<Parameters...>(arguments...)] {
-    std::apply(kernel, copies);
-  });
+  return emulator::launch(
+      *config, reinterpret_cast<intptr_t>(kernel),
+      [kernel, copies = std::tuple<Parameters...>(arguments...)] { std::apply(kernel, copies); });
 }
