@@ -55,13 +55,66 @@ static void combination_array(Operands* o) {
   MUST(N_VLinearCombinationVectorArray(HALF, 2, c, x, o->z));
 }
 
-static void sequence(Operands* o) {
-  linear_sum(o);
-  N_VProd(o->z[0], o->x[2], o->z[0]);
-  axpy(o);
-  N_VScale(c[2], o->z[0], o->z[1]);
-  *o->results = N_VWrmsNorm(o->z[1], o->x[2]);
+// ---- Sequences: what solvers do between two callbacks or reductions
+
+static void add_half_of(N_Vector x, N_Vector z) { N_VLinearSum(1, z, SUN_RCONST(0.5), x, z); }
+
+// CVODE's predictor at order 5. Its history is z[0] to z[4], and then `last`, which is only read.
+static void predict(N_Vector* z, N_Vector last) {
+  for (size_t k = 1; k <= 5; k++)
+    for (size_t j = 5; j >= k; j--) add_half_of(j == 5 ? last : z[j], z[j - 1]);
 }
+
+static void two_copies(Operands* o) {
+  N_VScale(1, o->x[0], o->z[0]);
+  N_VScale(1, o->z[0], o->z[1]);
+}
+
+static void predictor(Operands* o) { predict(o->z, o->x[0]); }
+
+static void axpy_dot(Operands* o) {
+  add_half_of(o->x[0], o->z[0]);
+  *o->results = N_VDotProd(o->z[0], o->x[1]);
+}
+
+static void axpy_max(Operands* o) {
+  add_half_of(o->x[0], o->z[0]);
+  *o->results = N_VMaxNorm(o->z[0]);
+}
+
+// The factor of a quarter keeps the values bounded however often this is repeated.
+static void jtimes_dot(Operands* o) {
+  add_half_of(o->x[0], o->z[0]);
+  add_half_of(o->z[1], o->z[0]);
+  N_VScale(SUN_RCONST(0.25), o->z[0], o->z[1]);
+  N_VProd(o->x[1], o->z[1], o->z[0]);
+  *o->results = N_VDotProd(o->z[0], o->z[0]);
+}
+
+static void weights_wrms(Operands* o) {
+  N_VAbs(o->x[0], o->z[0]);
+  N_VScale(2, o->z[0], o->z[0]);
+  N_VAddConst(o->z[0], 1, o->z[0]);
+  N_VInv(o->z[0], o->z[1]);
+  *o->results = N_VWrmsNorm(o->x[0], o->z[1]);
+}
+
+static void predictor_wrms(Operands* o) {
+  predictor(o);
+  *o->results = N_VWrmsNorm(o->z[0], o->x[1]);
+}
+
+static void copy_10_dots(Operands* o) {
+  N_VScale(1, o->x[MAX_RESULTS], o->z[0]);
+  MUST(N_VDotProdMulti(MAX_RESULTS, o->z[0], o->x, o->results));
+}
+
+static void four_predictors_wrms(Operands* o) {
+  for (size_t k = 0; k < 4; k++) predict(o->z + 5 * k, o->x[k]);
+  *o->results = N_VWrmsNorm(o->z[0], o->x[4]);
+}
+
+// ---- Requests
 
 static void four_norms(Operands* o) {
   for (size_t j = 0; j < HALF; j++) o->results[j] = N_VL1Norm(o->x[j]);
@@ -116,8 +169,22 @@ const Case cases[] = {
      scale_add_array},
     {"combination_array", "N_VLinearCombinationVectorArray of 4, with 2 terms", FUSED, 8, 4, 0, 12,
      combination_array},
-    {"sequence", "Four element-wise operations and a norm, as between two callbacks of a solver",
-     SUM, 3, 2, 1, 5, sequence},
+    {"fused_two_copies", "Two copies in a row", SEQUENCE, 1, 2, 0, 3, two_copies},
+    {"fused_predictor", "The 15 linear sums of CVODE's predictor at order 5", SEQUENCE, 1, 5, 0, 11,
+     predictor},
+    {"fused_axpy_dot", "A linear sum and a dot product, as in Gram-Schmidt", SEQUENCE | SUM, 2, 1,
+     1, 4, axpy_dot},
+    {"fused_axpy_max", "A linear sum and a max norm", SEQUENCE | REDUCES, 1, 1, 1, 3, axpy_max},
+    {"fused_jtimes_dot", "Four steps and a dot product, as after a Jacobian-vector product",
+     SEQUENCE | SUM, 2, 2, 1, 6, jtimes_dot},
+    {"fused_weights_wrms", "The error weights and a WRMS norm", SEQUENCE | SUM, 1, 2, 1, 3,
+     weights_wrms},
+    {"fused_predictor_wrms", "The predictor and a WRMS norm", SEQUENCE | SUM, 2, 5, 1, 12,
+     predictor_wrms},
+    {"fused_copy_10_dots", "A copy and N_VDotProdMulti of 10", SEQUENCE | FUSED | SUM, 11, 1, 10,
+     12, copy_10_dots},
+    {"fused_4_predictors_wrms", "Four predictors and a WRMS norm, as in CVODES", SEQUENCE | SUM, 5,
+     20, 1, 45, four_predictors_wrms},
     {"four_norms", "Four calls of N_VL1Norm", 0, 4, 0, 4, 4, four_norms},
     {"four_requests", "The same as requests, all begun before the first is awaited", 0, 4, 0, 4, 4,
      four_requests}};

@@ -4,11 +4,14 @@
 #include "contenders.h"
 
 // Vectors in a many-vector form, and the most that a case reads and writes.
-enum { MANY = 8, MAX_INPUTS = 2 * MANY + 1, MAX_OUTPUTS = MANY };
+enum { MANY = 8, MAX_INPUTS = 2 * MANY + 1, MAX_OUTPUTS = 20, MAX_RESULTS = 10 };
+
+// Sequences are not timed on longer vectors: there, fusion gains just what it saves in traffic.
+enum { LONGEST_SEQUENCE = 10000000 };
 
 typedef struct {
   N_Vector x[MAX_INPUTS], z[MAX_OUTPUTS];
-  Real results[MANY];
+  Real results[MAX_RESULTS];
 } Operands;
 
 // No case changes its inputs, so all can share them.

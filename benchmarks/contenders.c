@@ -93,6 +93,7 @@ void list_contenders(const Options* options, Contenders* contenders) {
   GNOMON("-deferred-getters", SOLVE, .deferred = true, .ordinary_getters = true);
   GNOMON("-unfused", FUSED, .unfused = true);
   GNOMON("-binned", SUMS, .sums = GNOMON_SUMS_BINNED);
+  GNOMON("-binned-deferred", SEQUENCE, .deferred = true, .sums = GNOMON_SUMS_BINNED);
   if (on_gpu) {
     GNOMON("-raking", REDUCES, .block_algorithm = GNOMON_BLOCK_RAKING);
     GNOMON("-commutative", REDUCES, .block_algorithm = GNOMON_BLOCK_RAKING_COMMUTATIVE);

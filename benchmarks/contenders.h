@@ -6,7 +6,7 @@
 #include "options.h"
 
 // What a case exercises. A contender takes part where its settings make a difference.
-enum { ANY = 1, FUSED = 2, REDUCES = 4, SUMS = 8, SOLVE = 16 };
+enum { ANY = 1, FUSED = 2, REDUCES = 4, SUMS = 8, SOLVE = 16, SEQUENCE = 32 };
 
 typedef struct {
   N_Vector (*create)(sunindextype length, SUNContext context);

@@ -21,9 +21,10 @@ static N_Vector new_random(const Data* data, size_t seed) {
 
 static size_t lacking(size_t wanted, size_t held) { return wanted > held ? wanted - held : 0; }
 
-bool grow_data(Data* data, size_t inputs, size_t outputs) {
+const char* grow_data(Data* data, size_t inputs, size_t outputs) {
   const size_t more = lacking(inputs, data->inputs) + lacking(outputs, data->outputs);
-  if (!has_room_for((double)(more * data->length * sizeof(Real)))) return false;
+  const char* lack = lack_of_room((double)(more * data->length * sizeof(Real)), true);
+  if (lack) return lack;
   if (!data->root) {
     data->root = N_VNewEmpty_Cuda(sunctx);
     if (!data->root) die("cannot make a vector");
@@ -33,7 +34,7 @@ bool grow_data(Data* data, size_t inputs, size_t outputs) {
     data->operands.x[data->inputs] = new_random(data, data->inputs);
   for (; data->outputs < outputs; data->outputs++)
     data->operands.z[data->outputs] = new_random(data, MAX_INPUTS + data->outputs);
-  return true;
+  return NULL;
 }
 
 void free_data(Data* data) {

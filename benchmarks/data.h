@@ -12,8 +12,9 @@ typedef struct {
   Operands operands;
 } Data;
 
-// Makes sure that there are this many vectors. False if memory is short.
-bool grow_data(Data* data, size_t inputs, size_t outputs);
+// Makes sure that there are this many vectors. Returns NULL, or why there is no room for them.
+// They have host arrays too, for the serial vector that checks every result.
+const char* grow_data(Data* data, size_t inputs, size_t outputs);
 void free_data(Data* data);
 
 // Another library's vectors over the arrays that a case uses.

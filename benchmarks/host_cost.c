@@ -96,7 +96,8 @@ int main(int argc, char** argv) {
   MUST(Gnomon_SetBackend(GNOMON_BACKEND_CUDA));
   open_tables(options.csv);
   for (const Case* c = cases; c < cases + case_count; c++) {
-    if (c->results > 0 || !wants_case(&options, c->name)) continue;  // no result would ever come
+    // No reduction's result would ever come.
+    if (c->results > 0 || (c->exercises & SEQUENCE) || !wants_case(&options, c->name)) continue;
     begin_table(c->name, c->meaning);
     for (size_t n = 0; n < options.length_count; n++) time_row(c, options.lengths[n], options.pace);
   }

@@ -77,34 +77,27 @@ const char* machine_name(void) { return name; }
 
 size_t cache_bytes(void) { return cache; }
 
-bool has_room_for(double bytes) {
-  // A GPU vector has a host array too.
-  double spare = 1024 * strtod(look_up("/proc/meminfo", "MemAvailable"), NULL);
+const char* lack_of_room(double bytes, bool uses_host_arrays) {
+  const double with_spare = 1.25 * bytes;
   size_t free_on_card = SIZE_MAX;
   size_t total = 0;
   if (on_gpu) MUST(cudaMemGetInfo(&free_on_card, &total));
-  if ((double)free_on_card < spare) spare = (double)free_on_card;
-  return bytes < 0.8 * spare;
+  if (with_spare > (double)free_on_card) return "not enough memory on the card";
+  const double free_on_host = 1024 * strtod(look_up("/proc/meminfo", "MemAvailable"), NULL);
+  if ((uses_host_arrays || !on_gpu) && with_spare > free_on_host) return "not enough host memory";
+  return NULL;
 }
 
 void finish(void) {
   if (on_gpu) MUST(cudaDeviceSynchronize());
 }
 
-static void copy_element(Real* to, const Real* from) {
-  if (on_gpu)
-    MUST(cudaMemcpy(to, from, sizeof *to, cudaMemcpyDefault));
-  else
-    *to = *from;
-}
-
 Real peek(const Real* array, size_t index) {
+  if (!on_gpu) return array[index];
   Real value = 0;
-  copy_element(&value, array + index);
+  MUST(cudaMemcpy(&value, array + index, sizeof value, cudaMemcpyDefault));
   return value;
 }
-
-void poke(Real* array, size_t index, Real value) { copy_element(array + index, &value); }
 
 Real* array_of(N_Vector v) {
   if (Gnomon_GetVectorBackend(v) != GNOMON_BACKEND_UNSET) return Gnomon_BorrowDeviceArray(v);

@@ -29,15 +29,15 @@ const char* machine_name(void);
 // The last level of cache.
 size_t cache_bytes(void);
 
-// Whether that many more bytes of vectors leave some memory spare.
-bool has_room_for(double bytes);
+// NULL if that many more bytes of vectors leave some memory spare, or else the reason. On a GPU, a
+// vector takes host memory only if its host array is used.
+const char* lack_of_room(double bytes, bool uses_host_arrays);
 
 // Waits for all work.
 void finish(void);
 
 // One element of an array in the processor's memory.
 Real peek(const Real* array, size_t index);
-void poke(Real* array, size_t index, Real value);
 
 // Whether a result is as `wanted`, given that it is a sum of this many terms.
 bool is_close(double value, double wanted, size_t terms);

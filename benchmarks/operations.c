@@ -19,7 +19,7 @@ typedef struct {
 // The outputs at the probes, then the results.
 typedef struct {
   size_t count;
-  Real values[MAX_OUTPUTS * PROBES + MANY];
+  Real values[MAX_OUTPUTS * PROBES + MAX_RESULTS];
 } Outcome;
 
 static double sample(void* state, size_t repeats) {
@@ -48,13 +48,15 @@ static double sample(void* state, size_t repeats) {
   return now() - start;
 }
 
-// What an output holds at the probes beforehand, and so what a contender that skips one leaves.
-static const Real untouched = 7;
+// What the outputs hold beforehand, and so what a contender that skips an element leaves. Some
+// cases read them too.
+static void reset_outputs(const Case* c, const Operands* operands) {
+  for (size_t k = 0; k < c->outputs; k++) N_VConst(7, operands->z[k]);
+}
 
 static Outcome outcome_of_serial(const Case* c, const Data* data) {
   Operands operands = wrap_data(data, c, &serial);
-  for (size_t k = 0; k < c->outputs * PROBES; k++)
-    N_VGetArrayPointer(operands.z[k / PROBES])[probe_index(k % PROBES, data->length)] = untouched;
+  reset_outputs(c, &operands);
   c->run(&operands);
   Outcome outcome = {0};
   for (size_t k = 0; k < c->outputs * PROBES; k++)
@@ -69,9 +71,8 @@ static bool is_right(Entry* entry, const char* name, const Outcome* expected) {
   const size_t length = entry->data->length;
   const size_t probes = entry->c->outputs * PROBES;
   const N_Vector* z = entry->data->operands.z;
-  for (size_t k = 0; k < probes; k++)
-    poke(array_of(z[k / PROBES]), probe_index(k % PROBES, length), untouched);
-  for (size_t j = 0; j < MANY; j++) entry->operands.results[j] = (Real)NAN;
+  reset_outputs(entry->c, &entry->data->operands);
+  for (size_t j = 0; j < MAX_RESULTS; j++) entry->operands.results[j] = (Real)NAN;
   (void)sample(entry, 1);
 
   for (size_t k = 0; k < expected->count; k++) {
@@ -117,12 +118,11 @@ static void time_row(const Field* field, const Case* c, Data* data) {
   // The peers need two inputs and an output.
   const size_t inputs = at_least(c->inputs, 2);
   const size_t outputs = at_least(c->outputs, 1);
-  if (!grow_data(data, inputs, outputs)) {
-    free_data(data);
-    if (!grow_data(data, inputs, outputs)) {
-      skip_row(data->length, "not enough memory");
-      return;
-    }
+  if (grow_data(data, inputs, outputs) != NULL) free_data(data);  // earlier cases' vectors
+  const char* lack = grow_data(data, inputs, outputs);
+  if (lack) {
+    skip_row(data->length, lack);
+    return;
   }
 
   const double bytes = (double)(data->length * sizeof(Real));
@@ -164,7 +164,9 @@ int main(int argc, char** argv) {
   for (const Case* c = cases; c < cases + case_count; c++) {
     if (!wants_case(options, c->name)) continue;
     begin_table(c->name, c->meaning);
-    for (size_t n = 0; n < options->length_count; n++) time_row(&field, c, &data[n]);
+    for (size_t n = 0; n < options->length_count; n++)
+      if (!(c->exercises & SEQUENCE) || data[n].length <= LONGEST_SEQUENCE)
+        time_row(&field, c, &data[n]);
   }
   for (size_t n = 0; n < options->length_count; n++) free_data(&data[n]);
   close_tables();

@@ -69,7 +69,8 @@ static double sample(void* state, size_t repeats) {
 // The reference is the serial vector's result on all the ranks' data together.
 static Operands serial_results(const Case* c, size_t length) {
   Data whole = {.length = length};
-  if (!grow_data(&whole, c->inputs, 0)) die("not enough memory to check length %zu", length);
+  const char* lack = grow_data(&whole, c->inputs, 0);
+  if (lack) die("%s to check length %zu", lack, length);
   Operands operands = wrap_data(&whole, c, &serial);
   c->run(&operands);
   free_operands(&operands);
@@ -79,7 +80,8 @@ static Operands serial_results(const Case* c, size_t length) {
 
 static void time_row(const Case* c, Data* data, size_t whole_length, Pace pace, size_t* counts) {
   const Operands expected = serial_results(c, whole_length);
-  if (!grow_data(data, c->inputs, 0)) die("not enough memory for length %zu", data->length);
+  const char* lack = grow_data(data, c->inputs, 0);
+  if (lack) die("%s for length %zu", lack, data->length);
   const double bytes = (double)(c->inputs * data->length * sizeof(Real));
   Entry entries[WAYS] = {0};
   Trial trials[WAYS];

@@ -67,8 +67,10 @@ static void check(Entry* entry, const char* name, const Real* expected) {
 
 static void time_row(const Pattern* pattern, size_t length, Pace pace) {
   Data data = {.length = length};
-  if (!has_room_for(3.0 * (double)(length * sizeof(Real))) || !grow_data(&data, 1, 0)) {
-    skip_row(length, "not enough memory");
+  const char* lack = lack_of_room(3.0 * (double)(length * sizeof(Real)), true);
+  if (!lack) lack = grow_data(&data, 1, 0);
+  if (lack) {
+    skip_row(length, lack);
     return;
   }
   const size_t elements = length / pattern->entries_per_element + 1;

@@ -29,8 +29,9 @@ static double sample(void* state, size_t repeats) {
 
 static void time_row(const Contenders* contenders, const Solver* solver, size_t length, Pace pace) {
   const double bytes = (double)(solver->vectors * length * sizeof(Real));
-  if (!has_room_for(bytes)) {
-    skip_row(length, "not enough memory");
+  const char* lack = lack_of_room(bytes, false);
+  if (lack) {
+    skip_row(length, lack);
     return;
   }
   Entry entries[MAX_TRIALS];

@@ -69,4 +69,6 @@ void add_row(size_t length, double data_bytes, const Trial* trials, size_t count
 
 void skip_row(size_t length, const char* reason) {
   printf(has_header ? "| %zu | skipped: %s |\n" : "Length %zu is skipped: %s.\n\n", length, reason);
+  // For the GPU report's verdict.
+  (void)fprintf(stderr, "skipped: %s at length %zu: %s\n", table, length, reason);
 }

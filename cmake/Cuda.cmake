@@ -1,6 +1,7 @@
 # Enables CUDA. Unless the user names architectures, the build runs on every card that the toolkit
-# supports: it has machine code for each major architecture, and PTX for the oldest, which the
-# driver can compile for any other.
+# supports: it has machine code for each major architecture, and PTX, which the driver can compile
+# for any later card. The PTX is for the oldest architecture, and for 8.0, the first with the
+# asynchronous copies that the fused kernels are fastest with.
 if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
   enable_language(CUDA)
 else()
@@ -12,6 +13,7 @@ else()
   list(POP_FRONT supported oldest)
   list(FILTER supported INCLUDE REGEX "0$")
   list(TRANSFORM supported APPEND "-real")
+  list(TRANSFORM supported REPLACE "^80-real$" "80")
   set(CMAKE_CUDA_ARCHITECTURES ${oldest} ${supported} CACHE STRING "CUDA architectures" FORCE)
 endif()
 

@@ -23,7 +23,8 @@ enum {
 
   // Up to this length, a program's time is that of its longest chain of dependent instructions, so
   // it runs in many small blocks, with one pack for each thread. On longer vectors it is bound by
-  // memory. This is the longest at which the default policy's virtual blocks can be split.
+  // memory. In double precision, this is the longest at which the default policy's virtual blocks
+  // can be split.
   GN_SHORT_VECTOR = 524288,
 
   // The threads in a program's block, if their slots fit. Both are powers of two. The first gives a

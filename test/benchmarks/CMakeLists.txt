@@ -14,8 +14,10 @@ add_labelled_test(benchmark another_library host benchmark_solves ${tiny} --case
   --library twin=$<TARGET_FILE:Gnomon::nveccuda>)
 set_tests_properties(benchmark.another_library PROPERTIES
   PASS_REGULAR_EXPRESSION "twin-deferred.*\\| 3000 \\|" FAIL_REGULAR_EXPRESSION "benchmark: ")
-add_labelled_test(benchmark targets host
-  "${here}/check_targets.sh" "${PROJECT_SOURCE_DIR}/benchmarks")
+foreach(script report sweeps targets)
+  add_labelled_test(benchmark ${script} host
+    "${here}/check_${script}.sh" "${PROJECT_SOURCE_DIR}/benchmarks")
+endforeach()
 if(gnomon_has_mpi AND MPIEXEC_EXECUTABLE)
   add_mpi_test(benchmark ranks host ${mpi_launcher} 2 $<TARGET_FILE:benchmark_ranks> ${tiny})
 else()

@@ -313,8 +313,8 @@ bool gn_call_may_wait(GnCall* call) {
 static bool set_sticky_error(void* state, N_Vector v, GnRole role, size_t step) {
   (void)step;
   const GnCall* call = state;
-  if (role != GN_OUTPUT && (call->refused || gn_failed(call->inherited))) return true;
-  if (v) v = gn_call_unwrap(call, v);
+  if (!v || (role != GN_OUTPUT && (call->refused || gn_failed(call->inherited)))) return true;
+  v = gn_call_unwrap(call, v);
   if (gn_is_vector(v))
     gn_set_sticky_error(gn_context(v),
                         (gn_failed(call->status) ? call->status : call->inherited).code);

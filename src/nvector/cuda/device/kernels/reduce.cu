@@ -8,9 +8,9 @@ namespace {
 
 static_assert(GN_MAX_RESULTS % GN_RESULTS_PER_BATCH == 0);
 
-// A bin accumulator takes 8 registers, so with three inputs a whole batch of them would spill.
-constexpr unsigned batch_for(GnReduceOp op, bool binned) {
-  return unsigned{GN_RESULTS_PER_BATCH} / (binned && gn_reduce_reads_y(op) ? 2U : 1U);
+// A bin accumulator takes 8 registers, so a whole batch of them would spill.
+constexpr unsigned batch_for(bool binned) {
+  return unsigned{GN_RESULTS_PER_BATCH} / (binned ? 2U : 1U);
 }
 
 template <unsigned Batch>
@@ -48,10 +48,10 @@ using ReduceKernel = void (*)(GnReduction, Extent, ReducePlan);
 template <GnReduceOp Op>
 ReduceKernel kernel_for(GnReduceShape shape) {
   if constexpr (gn_reduce_reads_common(Op)) {
-    if (shape.batch > 1 && !shape.binned) return reduce_kernel<Op, batch_for(Op, false)>;
+    if (shape.batch > 1 && !shape.binned) return reduce_kernel<Op, batch_for(false)>;
   }
   if constexpr (gn_reduce_is_sum(Op)) {
-    constexpr unsigned kBatch = gn_reduce_reads_common(Op) ? batch_for(Op, true) : 1;
+    constexpr unsigned kBatch = gn_reduce_reads_common(Op) ? batch_for(true) : 1;
     if (shape.binned) return shape.batch > 1 ? binned_kernel<Op, kBatch> : binned_kernel<Op, 1>;
   }
   return reduce_kernel<Op, 1>;
@@ -91,7 +91,7 @@ GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* laun
   // comes from the cache.
   if (gn_reduce_reads_common(reduction->op) && reduction->count > 1 &&
       shape.virtual_blocks >= GN_BLOCKS_TO_FILL_CARD)
-    shape.batch = gn::batch_for(reduction->op, shape.binned);
+    shape.batch = gn::batch_for(shape.binned);
   return shape;
 }
 

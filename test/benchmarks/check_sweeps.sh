@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# check_sweeps.sh FOLDER: the sweeps script compares made-up rows as worked out by hand.
+set -euo pipefail
+table=$(awk -f "$1/sweeps" <<'ROWS'
+processor,case,length,contender,median_s,low_s,high_s,least_bytes,in_cache
+gpu,cvode,1000,gnomon,2,2,2,0,yes
+gpu,cvode,1000,gnomon-deferred,1,1,1,0,yes
+gpu,cvode,1000,GN_A:0,2,2,2,0,yes
+gpu,cvode,1000,GN_A:0-deferred,4,4,4,0,yes
+gpu,cvode,9000,gnomon-deferred,4,4,4,0,yes
+gpu,cvode,9000,GN_A:0-deferred,1,1,1,0,yes
+ROWS
+)
+echo "$table"
+grep -qxF '| 1000 | 2.00 | the default |' <<<"$table"
+grep -qxF '| 9000 | 0.25 | GN_A:0 |' <<<"$table"
