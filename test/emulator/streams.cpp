@@ -123,7 +123,7 @@ void run_until(const Position& position) {  // NOLINT(misc-no-recursion): follow
 }
 
 void push(cudaStream_t handle, Work work, std::vector<Position> after) {
-  for (Position& position : unfinished_before(handle)) after.push_back(std::move(position));
+  for (const Position& position : unfinished_before(handle)) after.push_back(position);
   stream_of(handle).queue.push_back({std::move(work), std::move(after)});
 }
 

@@ -60,8 +60,10 @@ SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnR
     call.status = compute_results(&call, operation.kind, results);
 
   if (results && call.first && (gn_failed(call.status) || call.length == 0)) {
-    const GnReal value =
-        gn_failed(call.status) ? (GnReal)NAN : gn_finish(gn_scope_of(&call, operation.kind), NULL);
+    const GnTotal unread = {0};
+    const GnReal value = gn_failed(call.status)
+                             ? (GnReal)NAN
+                             : gn_finish(gn_scope_of(&call, operation.kind), &unread);
     for (int j = 0; j < operation.operands.rows; j++) results[j] = value;
   }
   return gn_call_end(&call);

@@ -17,7 +17,7 @@ static void unlock(const int* error) {
 }
 
 #define LOCK_FOR_THIS_SCOPE \
-  const int lock_error GN_CLEANUP(unlock) = pthread_mutex_lock(&lists_lock)
+  __attribute__((unused)) const int lock_error GN_CLEANUP(unlock) = pthread_mutex_lock(&lists_lock)
 
 // ---- Calls into MPI
 
@@ -52,6 +52,8 @@ static void account(GnCommContext* context, Outcome outcome) {
                                           "a collective failed: %s", text));
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow a request into a list
+
 // ---- One collective. These need the lock, but for gn_collective_fill.
 
 static void fail_all(GnPendingCollective* collective, SUNErrCode code) {
@@ -74,7 +76,6 @@ static void complete(GnPendingCollective* collective, Outcome outcome) {
   account(collective->context, outcome);
 }
 
-// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow a request into a list
 // For one that is filled, and in neither list.
 static void send(GnPendingCollective* collective) {
   GnCommContext* context = collective->context;
@@ -180,7 +181,6 @@ void gn_collective_run(GnPendingCollective* collective) {
   gn_collective_fill(collective);
   if (claim(collective, false)) await(collective);
 }
-// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 bool gn_add_up(GnCommContext* context, int64_t* numbers, int count) {
   gn_send_held_collectives();
@@ -198,3 +198,5 @@ void gn_read_costs(const GnCommContext* context, uint64_t* collectives, double* 
   if (collectives) *collectives = context->collectives;
   if (seconds) *seconds = context->seconds;
 }
+
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

@@ -89,7 +89,7 @@ static GnStatus create(GnWorkspacePool* pool, size_t partial_bytes, cudaStream_t
   GnStatus status = decide_on_polling(workspace);
   if (!gn_failed(status)) status = allocate_slots(workspace, pool->helper, stream);
   if (!gn_failed(status)) status = allocate_scratch(workspace, pool->helper, stream);
-  if (gn_failed(status)) return status;
+  if (gn_failed(status)) return status;  // NOLINT(clang-analyzer-unix.Malloc): it misses cleanups
   *created = workspace;
   workspace = NULL;
   return status;

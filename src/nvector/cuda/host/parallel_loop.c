@@ -47,19 +47,20 @@ static void reduce_block(const Job* job, const GnTileTask* task, size_t block) {
 // For steps alone, or with binned sums.
 static void run_tiles(const Job* job, const GnTileTask* task, size_t first_tile, size_t tiles) {
   const GnGroup* group = task->group;
+  const size_t results = job->workspace ? group->result_count : 0;
   GnBins bins[GN_RESULTS_PER_LOOP];
-  memset(bins, 0, group->result_count * sizeof *bins);
+  memset(bins, 0, results * sizeof *bins);
   for (size_t tile = first_tile; tile < first_tile + tiles; tile++) {
     const size_t first = tile * GN_HOST_TILE;
-    for (size_t j = 0; j < group->result_count; j++)
+    for (size_t j = 0; j < results; j++)
       task->scratch->results[j].accumulator = (GnBinAccumulator){0};
     gn_run_tile(task, first, first + GN_HOST_TILE);
-    for (size_t j = 0; j < group->result_count; j++) {
+    for (size_t j = 0; j < results; j++) {
       const GnBins of_tile = gn_bins_of(&task->scratch->results[j].accumulator);
       bins[j] = gn_merge_bins(&bins[j], &of_tile);
     }
   }
-  for (size_t j = 0; j < group->result_count; j++) {
+  for (size_t j = 0; j < results; j++) {
     GnBins* total = &job->totals[group->first_result + j].bins;
     pthread_mutex_lock(job->totals_lock);
     *total = gn_merge_bins(total, &bins[j]);
@@ -161,6 +162,10 @@ void gn_run_parallel_loop(const GnParallelLoop* loop, const GnFuture* future) {
                    .totals = totals,
                    .totals_lock = &totals_lock};
 
+  if (!job.workspace || !totals) {
+    run_blocks(&job);
+    return;
+  }
   for (size_t j = job.first_result; j < end && !follows_tree; j++) totals[j].bins = (GnBins){0};
   run_blocks(&job);
   for (size_t j = job.first_result; j < end && follows_tree; j++) {
