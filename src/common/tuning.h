@@ -56,22 +56,17 @@ enum {
   // solve of 1e4 unknowns a fifth slower.
   GN_HOST_TILES_PER_THREAD = 4,
 
-  // Arrays this long do not fit in a core's own caches. The hardware prefetcher loses track of an
-  // array while the steps work on others, so a loop over several steps prefetches in software.
-  GN_HOST_PREFETCH_BYTES = 1048576,
+  // Arrays this long do not fit in a core's own caches.
+  GN_HOST_LONG_BYTES = 1048576,
 
-  // A reduction on its own prefetches too, once its arrays together exceed the last-level cache.
-  // Below that size it was up to twice as fast on a Zen 4 without prefetching.
-  GN_HOST_UNCACHED_BYTES = 16777216,
+  // On such arrays, a loop applies all its steps to a strip of this many bytes of each before it
+  // moves on. That is short enough for the hardware prefetcher to keep track of them all.
+  // Prefetching in software made whole solves about a quarter slower on a Zen 3.
+  GN_HOST_STRIP_BYTES = 512,
 
-  // When the arrays of a single step are this large together, little of its output would still be
-  // in any cache for the next operation, so it uses non-temporal stores.
+  // When single steps move this much together, little of their output would still be in any cache
+  // for the next operation, so they use non-temporal stores.
   GN_HOST_NONTEMPORAL_BYTES = 60000000,
-
-  // A loop that prefetches applies all its steps to a strip of this many bytes of each array before
-  // it moves on. That is short enough to keep the memory system busy. It must divide a row, which
-  // has 4096 bytes.
-  GN_HOST_STRIP_BYTES = 1024,
 
   // A loop that runs backwards takes chunks of this many tiles in reverse order, and goes forwards
   // within each. A chunk is long enough for the hardware prefetcher, and short enough that the

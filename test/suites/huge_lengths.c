@@ -76,7 +76,7 @@ TEST(reductions_reach_the_end_of_a_huge_vector_on_both_backends) {
     CHECK_EQ(partials[block], expected);
 
     GnReal item = 0;
-    gn_host_loops()->accumulate(&reduction, 0, length - 1 - back * TILE, 1, true, &item);
+    gn_host_loops()->accumulate_tile(&reduction, 0, length - 1 - back * TILE, 1, &item);
     CHECK_EQ(item, expected);
   }
   free_sparse(array);

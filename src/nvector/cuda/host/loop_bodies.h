@@ -116,6 +116,7 @@ GN_INLINE void accumulate_with(GnReduceOp op, const GnReduction* reduction, size
   }
 }
 
+// One row of a tile. With `start`, the accumulators begin from the identity.
 GN_TARGET static void accumulate(const GnReduction* reduction, size_t result, size_t first,
                                  size_t count, bool start, GnReal* items) {
   switch (reduction->op) {
@@ -253,8 +254,8 @@ GN_TARGET static void accumulate_binned(const GnReduction* reduction, size_t res
   gn_accumulate_terms(accumulator, terms, count);
 }
 
-#define GN_LOOPS                                                                              \
-  {                                                                                           \
-    map, map_nontemporal, accumulate, accumulate_tile, join_items, join_threads, join_blocks, \
-        accumulate_binned                                                                     \
+#define GN_LOOPS                                                                  \
+  {                                                                               \
+    map, map_nontemporal, accumulate_tile, join_items, join_threads, join_blocks, \
+        accumulate_binned                                                         \
   }

@@ -25,11 +25,7 @@ typedef struct {
   // The same with non-temporal stores, for a step that does not read z and whose output will not
   // stay in the cache anyway. They spare memory the reading of the lines that they overwrite.
   void (*map_nontemporal)(const GnStep* step, size_t first, size_t count);
-  // Stage 1 of ir/tree.h: accumulates `count` elements of one row into `items`. With `start`, the
-  // accumulators begin from the identity.
-  void (*accumulate)(const GnReduction* reduction, size_t result, size_t first, size_t count,
-                     bool start, GnReal* items);
-  // The same for a whole tile, which has `count` elements.
+  // Stage 1 of ir/tree.h: accumulates a tile, which has `count` elements, into `items`.
   void (*accumulate_tile)(const GnReduction* reduction, size_t result, size_t first, size_t count,
                           GnReal* items);
   // Stage 2: joins a tile's items, of which the first `used` hold values, into the partials of the

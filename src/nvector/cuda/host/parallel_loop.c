@@ -13,7 +13,6 @@ typedef struct {
   const GnHostLoops* inner_loops;
   bool follows_tree;  // it has a reduction that is not binned
   size_t blocks;      // the tree's virtual blocks if it follows the tree, or else the tiles
-  size_t arrays;      // of all groups together
   bool backwards;
   size_t first_result;
   GnHostWorkspace* workspace;  // its partials have a row for each result, from the first
@@ -21,7 +20,7 @@ typedef struct {
   pthread_mutex_t* totals_lock;
 } Job;
 
-static bool is_long(size_t length) { return length >= GN_HOST_PREFETCH_BYTES / sizeof(GnReal); }
+static bool is_long(size_t length) { return length >= GN_HOST_LONG_BYTES / sizeof(GnReal); }
 
 static void reduce_block(const Job* job, const GnTileTask* task, size_t block) {
   const GnGroup* group = task->group;
@@ -32,8 +31,7 @@ static void reduce_block(const Job* job, const GnTileTask* task, size_t block) {
   GnTileResult* results = task->scratch->results;
   GnReal(*partials)[GN_DEFAULT_THREADS] = task->scratch->partials;
   for (size_t first = start; first < loop->length; first += stride) {
-    const size_t next = first + stride < loop->length ? first + stride : start + GN_HOST_TILE;
-    gn_run_tile(task, first, next);
+    gn_run_tile(task, first);
     for (size_t j = 0; j < group->result_count; j++)
       job->inner_loops->join_items(gn_combiner(loop->reduction->op), results[j].items,
                                    gn_min_size(GN_HOST_ROW, loop->length - first), first == start,
@@ -51,10 +49,9 @@ static void run_tiles(const Job* job, const GnTileTask* task, size_t first_tile,
   GnBins bins[GN_RESULTS_PER_LOOP];
   memset(bins, 0, results * sizeof *bins);
   for (size_t tile = first_tile; tile < first_tile + tiles; tile++) {
-    const size_t first = tile * GN_HOST_TILE;
     for (size_t j = 0; j < results; j++)
       task->scratch->results[j].accumulator = (GnBinAccumulator){0};
-    gn_run_tile(task, first, first + GN_HOST_TILE);
+    gn_run_tile(task, tile * GN_HOST_TILE);
     for (size_t j = 0; j < results; j++) {
       const GnBins of_tile = gn_bins_of(&task->scratch->results[j].accumulator);
       bins[j] = gn_merge_bins(&bins[j], &of_tile);
@@ -71,18 +68,16 @@ static void run_tiles(const Job* job, const GnTileTask* task, size_t first_tile,
 static void run_chunk(const Job* job, GnThreadScratch* scratch, const GnGroup* group, size_t first,
                       size_t count) {
   const GnParallelLoop* loop = job->loop;
-  const size_t bytes = job->arrays * loop->length * sizeof(GnReal);
-  const bool prefetched = group->step_count + group->result_count > 1
-                              ? is_long(loop->length)
-                              : bytes >= GN_HOST_UNCACHED_BYTES;
-  const GnTileTask task = {loop, job->inner_loops, group, prefetched, scratch};
+  const size_t strip = is_long(loop->length) ? GN_HOST_STRIP_BYTES / sizeof(GnReal) : GN_HOST_ROW;
+  const GnTileTask task = {loop, job->inner_loops, group, strip, scratch};
   if (job->follows_tree) {
     for (size_t block = first; block < first + count; block++) reduce_block(job, &task, block);
   } else if (!loop->reduction && group->step_count == 1) {  // a single step has no use for strips
     const size_t at = first * GN_HOST_TILE;
     const GnStep* step = group->steps;
     const bool nontemporal =
-        bytes >= GN_HOST_NONTEMPORAL_BYTES && step->z != step->x && step->z != step->y;
+        loop->passes * loop->length * sizeof(GnReal) >= GN_HOST_NONTEMPORAL_BYTES &&
+        step->z != step->x && step->z != step->y;
     (nontemporal ? job->inner_loops->map_nontemporal : job->inner_loops->map)(
         step, at, gn_min_size(count * GN_HOST_TILE, loop->length - at));
   } else {
@@ -147,15 +142,12 @@ void gn_run_parallel_loop(const GnParallelLoop* loop, const GnFuture* future) {
   const bool follows_tree = loop->reduction && !loop->reduction->binned;
   const GnGroup* last = &loop->groups[loop->group_count - 1];
   const size_t end = last->first_result + last->result_count;
-  size_t arrays = 0;
-  for (const GnGroup* group = loop->groups; group <= last; group++) arrays += group->array_count;
   pthread_mutex_t totals_lock = PTHREAD_MUTEX_INITIALIZER;
   const Job job = {.loop = loop,
                    .inner_loops = gn_host_loops(),
                    .follows_tree = follows_tree,
                    .blocks = follows_tree ? gn_virtual_blocks(loop->length, GN_DEFAULT_THREADS)
                                           : gn_divide_up(loop->length, GN_HOST_TILE),
-                   .arrays = arrays,
                    .backwards = next_runs_backwards(loop->length),
                    .first_result = loop->groups->first_result,
                    .workspace = loop->reduction ? future->running : NULL,

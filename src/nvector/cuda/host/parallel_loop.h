@@ -9,13 +9,12 @@ typedef struct {
   const GnStep* steps;
   size_t step_count;
   size_t first_result, result_count;
-  const GnReal* const* arrays;  // all that it touches
-  size_t array_count;
 } GnGroup;
 
 // The groups take effect in order. Their results are consecutive.
 typedef struct {
   size_t length;
+  size_t passes;  // over memory, by the model of ir/traffic.h
   const GnReduction* reduction;
   const GnGroup* groups;
   size_t group_count;

@@ -4,26 +4,6 @@
 #include "nvector/cuda/host/parallel_loop.h"
 #include "nvector/cuda/ir/traffic.h"
 
-typedef struct {
-  size_t group_count, array_count;
-  GnGroup groups[GN_MAX_STEPS];
-  const GnReal* arrays[3 * GN_MAX_STEPS];
-} Plan;
-
-static GnGroup* add_group(Plan* plan, const GnStep* steps, size_t first_result) {
-  GnGroup* group = &plan->groups[plan->group_count++];
-  *group = (GnGroup){
-      .steps = steps, .first_result = first_result, .arrays = &plan->arrays[plan->array_count]};
-  return group;
-}
-
-// An array may be added twice; it is then only prefetched twice.
-static void add_array(Plan* plan, GnGroup* last_group, const GnReal* array) {
-  if (!array) return;
-  plan->arrays[plan->array_count++] = array;
-  last_group->array_count++;
-}
-
 // ---- The steps of one call
 
 // The steps z = b y and z = a x + z round exactly as the single step z = a x + b y does. Every
@@ -46,19 +26,19 @@ static size_t merge_steps(const GnWork* work, GnStep* merged) {
   return count;
 }
 
-static void plan_steps(const GnStep* steps, size_t count, Plan* plan) {
-  GnGroup* group = NULL;
+static bool shares_an_array(const GnStep* previous, const GnStep* step) {
+  const GnNewInputs inputs = gn_new_inputs(previous, step);
+  return inputs.x != step->x || inputs.y != step->y || previous->z == step->z;
+}
+
+static size_t group_steps(const GnStep* steps, size_t count, GnGroup* groups) {
+  size_t group_count = 0;
   for (const GnStep* step = steps; step < steps + count; step++) {
-    const GnStep* previous = group ? step - 1 : NULL;
-    const GnNewInputs inputs = gn_new_inputs(previous, step);
-    const bool same_output = previous && previous->z == step->z;
-    if (!group || (inputs.x == step->x && inputs.y == step->y && !same_output))
-      group = add_group(plan, step, 0);
-    group->step_count++;
-    add_array(plan, group, inputs.x);
-    add_array(plan, group, inputs.y);
-    if (step->z != inputs.x && step->z != inputs.y && !same_output) add_array(plan, group, step->z);
+    if (step == steps || !shares_an_array(step - 1, step))
+      groups[group_count++] = (GnGroup){.steps = step};
+    groups[group_count - 1].step_count++;
   }
+  return group_count;
 }
 
 static void run_one_by_one(const GnStep* steps, size_t count, size_t length) {
@@ -72,10 +52,10 @@ static void run_together(const GnWork* work) {
     run_one_by_one(steps, count, work->length);
     return;
   }
-  Plan plan;
-  plan.group_count = plan.array_count = 0;
-  plan_steps(steps, count, &plan);
-  gn_run_parallel_loop(&(GnParallelLoop){work->length, NULL, plan.groups, plan.group_count}, NULL);
+  GnGroup groups[GN_MAX_STEPS];
+  const size_t group_count = group_steps(steps, count, groups);
+  gn_run_parallel_loop(
+      &(GnParallelLoop){work->length, gn_work_passes(work), NULL, groups, group_count}, NULL);
 }
 
 static void run_steps(const GnWork* work) {
@@ -89,21 +69,14 @@ static void run_steps(const GnWork* work) {
 
 static void reduce_from(const GnReduction* reduction, size_t first, const GnFuture* future) {
   for (; first < reduction->count; first += GN_RESULTS_PER_LOOP) {
-    Plan plan;
-    plan.group_count = plan.array_count = 0;
-    GnGroup* group = NULL;
-    for (size_t j = first; j < gn_min_size(first + GN_RESULTS_PER_LOOP, reduction->count); j++) {
-      if (!group || !reduction->common) {
-        group = add_group(&plan, NULL, j);
-        add_array(&plan, group, reduction->common);
-        add_array(&plan, group, reduction->z);
-      }
-      group->result_count++;
-      add_array(&plan, group, reduction->x[j]);
-      add_array(&plan, group, reduction->y[j]);
-    }
-    gn_run_parallel_loop(
-        &(GnParallelLoop){reduction->length, reduction, plan.groups, plan.group_count}, future);
+    const size_t count = gn_min_size(GN_RESULTS_PER_LOOP, reduction->count - first);
+    const size_t group_count = reduction->common ? 1 : count;
+    GnGroup groups[GN_RESULTS_PER_LOOP];
+    for (size_t g = 0; g < group_count; g++)
+      groups[g] = (GnGroup){.first_result = first + g, .result_count = count / group_count};
+    gn_run_parallel_loop(&(GnParallelLoop){reduction->length, gn_reduction_passes(reduction),
+                                           reduction, groups, group_count},
+                         future);
   }
 }
 
@@ -114,10 +87,9 @@ static void run_program(const GnWork* work, const GnFuture* future) {
   const GnGroup whole = {
       .steps = work->steps,
       .step_count = work->step_count,
-      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_LOOP) : 0,
-      .arrays = work->slots->arrays,
-      .array_count = work->slots->count};
-  gn_run_parallel_loop(&(GnParallelLoop){work->length, reduction, &whole, 1}, future);
+      .result_count = reduction ? gn_min_size(reduction->count, GN_RESULTS_PER_LOOP) : 0};
+  gn_run_parallel_loop(&(GnParallelLoop){work->length, gn_work_passes(work), reduction, &whole, 1},
+                       future);
   if (reduction) reduce_from(reduction, whole.result_count, future);
 }
 
