@@ -25,6 +25,13 @@ class Instruction {
   uint32_t word_;
 };
 
+// The reduction that ends a program.
+struct ProgramReduction {
+  GnReduceOp op;
+  unsigned results;
+  GnSlot x[GN_MAX_PROGRAM_RESULTS], y[GN_MAX_PROGRAM_RESULTS], common, z;
+};
+
 // The slots are in this order: those that are only loaded, those that are loaded and stored, and
 // those that are only stored. So the loads and the stores are two ranges, and need no lists.
 template <unsigned MaxSlots, unsigned MaxSteps>
@@ -36,23 +43,17 @@ struct Program {
   GnReal* array[MaxSlots];
   Instruction instruction[MaxSteps];
   GnReal a[MaxSteps], b[MaxSteps];
+  ProgramReduction reduction;
 };
 
 using ShortProgram = Program<GN_SHORT_PROGRAM_SLOTS, GN_SHORT_PROGRAM_STEPS>;
 using LongProgram = Program<GN_MAX_SLOTS, GN_MAX_PROGRAM_STEPS>;
 
-// The reduction that ends a program.
-struct ProgramReduction {
-  GnReduceOp op;
-  unsigned results;
-  GnSlot x[GN_MAX_PROGRAM_RESULTS], y[GN_MAX_PROGRAM_RESULTS], common, z;
-};
-
 // ---- Encoding
 
-// Fills in `program`, which must be zeroed, and returns its reduction.
+// Fills in `program`, which must be zeroed.
 template <typename P>
-ProgramReduction encode(const GnWork& work, P& program) {
+void encode(const GnWork& work, P& program) {
   const GnSlotMap& map = *work.slots;
   std::array<GnSlot, GN_MAX_SLOTS> renumbered = {};
   const auto append = [&](uint64_t slots) {
@@ -76,8 +77,8 @@ ProgramReduction encode(const GnWork& work, P& program) {
     program.b[k] = work.steps[k].b;
   }
 
-  ProgramReduction reduction = {};
-  if (work.reduction == nullptr) return reduction;
+  if (work.reduction == nullptr) return;
+  ProgramReduction& reduction = program.reduction;
   reduction.op = work.reduction->op;
   reduction.results = static_cast<unsigned>(work.reduction->count);
   for (size_t j = 0; j < reduction.results; j++) {
@@ -86,7 +87,6 @@ ProgramReduction encode(const GnWork& work, P& program) {
   }
   reduction.common = renumbered[map.common];
   reduction.z = renumbered[map.z];
-  return reduction;
 }
 
 inline bool is_aligned(const GnSlotMap& map) {

@@ -41,9 +41,8 @@ GN_DEVICE void accumulate(BinAccumulators<Batch>& accumulators, const ProgramRed
 
 template <unsigned Batch, typename P, unsigned Rows>
 __global__ void __launch_bounds__(GN_LONG_VECTOR_THREADS, 1)
-    program_binned_kernel(const Extent extent, const ReducePlan plan,
-                          const GN_IN_PLACE ProgramReduction reduction,
-                          const GN_IN_PLACE P program) {
+    program_binned_kernel(const Extent extent, const ReducePlan plan, const GN_IN_PLACE P program) {
+  const ProgramReduction& reduction = program.reduction;
   const Slots<Rows> slots(threadIdx.x, program.slots);
   const Results results = {0, Batch == 1 ? 1 : reduction.results};
   grid_reduce_binned<Batch>(plan, results, [&](unsigned virtual_block) {
@@ -69,7 +68,8 @@ auto kernel_for(const ProgramReduction& reduction) {
 template <typename V>
 cudaError_t launch_binned(const GnWork& work, const GnScratch& scratch, const GnLaunch& launch) {
   typename V::Program program = {};
-  const ProgramReduction reduction = encode(work, program);
+  encode(work, program);
+  const ProgramReduction& reduction = program.reduction;
   GnReduceShape shape = gn_plain_shape(work.length, &launch);
   shape.threads = threads_for(work.length, program.slots, V::kRows, 0);
   shape.virtual_blocks = static_cast<unsigned>(
@@ -80,7 +80,7 @@ cudaError_t launch_binned(const GnWork& work, const GnScratch& scratch, const Gn
                      slot_bytes(program.slots, V::kRows, shape.threads)};
   return launch_kernel(kernel_for<V>(reduction), grid, with_block_size(launch, shape.threads),
                        Extent{work.length, is_aligned(*work.slots)},
-                       plan_of(launch, shape, scratch), reduction, program);
+                       plan_of(launch, shape, scratch), program);
 }
 
 }  // namespace

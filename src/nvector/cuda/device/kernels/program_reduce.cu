@@ -177,8 +177,8 @@ GN_DEVICE P join_partials(const ReducePlan& plan, const Layout& layout, unsigned
 template <GnCombiner Combiner, unsigned Batch, typename Prog, unsigned Rows>
 __global__ void __launch_bounds__(GN_LONG_VECTOR_THREADS, Batch == 1 && Rows == 1 ? 4 : 1)
     program_reduce_kernel(const Extent extent, const ReducePlan plan, const Layout layout,
-                          const GN_IN_PLACE ProgramReduction reduction,
                           const GN_IN_PLACE Prog program) {
+  const ProgramReduction& reduction = program.reduction;
   using P = Partials<Combiner, Batch>;
   const Cells cells = {shared_reals + layout.slot_reals, reduction.results, plan.block_algorithm};
   const auto store_total = [&](GnReal total) {
@@ -252,7 +252,8 @@ size_t split_for(size_t length, GnReduceShape tree, size_t width, const GnLaunch
 template <typename V>
 cudaError_t launch_reduce(const GnWork& work, const GnScratch& scratch, const GnLaunch& launch) {
   typename V::Program program = {};
-  const ProgramReduction reduction = encode(work, program);
+  encode(work, program);
+  const ProgramReduction& reduction = program.reduction;
   const GnReduceShape tree = gn_plain_shape(work.length, &launch);
 
   // A pass must divide the tree's block, whose size need not be a power of two.
@@ -282,7 +283,7 @@ cudaError_t launch_reduce(const GnWork& work, const GnScratch& scratch, const Gn
   return launch_kernel(
       kernel_for<V>(reduction), {subtrees, threads, 1, bytes + cell_bytes(reduction.results)},
       with_block_size(launch, threads), Extent{work.length, is_aligned(*work.slots)},
-      plan_of(launch, tree, scratch), layout, reduction, program);
+      plan_of(launch, tree, scratch), layout, program);
 }
 
 }  // namespace
