@@ -8,11 +8,16 @@ install(FILES LICENSE TYPE DOC)
 
 # gnomon/first/ leads to the headers that SUNDIALS may have too. It can head the search path, which
 # include/ cannot: the compiler ignores -I for a folder that is also a system one.
-foreach(header IN LISTS gnomon_contested_headers)
-  file(CONFIGURE OUTPUT "first/${header}" @ONLY
-       CONTENT "#pragma GCC system_header\n#include \"../../../@header@\"\n")
-endforeach()
-install(DIRECTORY "${PROJECT_BINARY_DIR}/first" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/gnomon")
+# gnomon/first-magma/ does the same for the programs that link Gnomon's MAGMA modules.
+function(gnomon_install_first folder)
+  foreach(header IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${folder}/${header}" @ONLY
+         CONTENT "#pragma GCC system_header\n#include \"../../../@header@\"\n")
+  endforeach()
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/${folder}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/gnomon")
+endfunction()
+gnomon_install_first(first ${gnomon_vector_headers})
+gnomon_install_first(first-magma ${gnomon_magma_headers})
 
 set(gnomon_component_packages "")
 foreach(name IN LISTS gnomon_libraries)

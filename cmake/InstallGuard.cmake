@@ -1,11 +1,14 @@
-# Refuses to install over SUNDIALS's own CUDA vector. It must precede every other install rule.
-set(gnomon_contested_headers
+# Refuses to install over SUNDIALS's own CUDA modules. It must precede every other install rule.
+set(gnomon_vector_headers
   nvector/nvector_cuda.h sundials/sundials_cuda_policies.hpp sunmemory/sunmemory_cuda.h)
+set(gnomon_magma_headers sunlinsol/sunlinsol_magmadense.h sunmatrix/sunmatrix_magmadense.h)
 
-list(TRANSFORM gnomon_contested_headers PREPEND "${CMAKE_INSTALL_INCLUDEDIR}/"
-     OUTPUT_VARIABLE contested_files)
-foreach(suffix a so)
-  list(APPEND contested_files "${CMAKE_INSTALL_LIBDIR}/libsundials_nveccuda.${suffix}")
+set(contested_files ${gnomon_vector_headers} ${gnomon_magma_headers})
+list(TRANSFORM contested_files PREPEND "${CMAKE_INSTALL_INCLUDEDIR}/")
+foreach(module nveccuda sunlinsolmagmadense sunmatrixmagmadense)
+  foreach(suffix a so)
+    list(APPEND contested_files "${CMAKE_INSTALL_LIBDIR}/libsundials_${module}.${suffix}")
+  endforeach()
 endforeach()
 configure_file(cmake/CheckDestination.cmake.in CheckDestination.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/CheckDestination.cmake" ALL_COMPONENTS)

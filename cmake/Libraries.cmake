@@ -2,15 +2,16 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Exports.cmake")
 
 #   gnomon_add_library(NAME OUTPUT_NAME file OBJECTS target LANGUAGE language EXPORTS pattern...
-#                      [PUBLIC library...] [PRIVATE library...]
+#                      [NEEDS name...] [PUBLIC library...] [PRIVATE library...]
 #                      [PACKAGE name argument...] [PKG_CONFIG template])
 #
 # Makes and installs Gnomon::NAME, Gnomon::NAME_shared and Gnomon::NAME_static. Any but nveccuda
-# links the nveccuda of its own kind. LANGUAGE links the shared library. PACKAGE is what
+# links the nveccuda of its own kind, and likewise those of Gnomon's libraries that it NEEDS. LANGUAGE
+# links the shared library. PACKAGE is what
 # find_package(Gnomon COMPONENTS NAME) must find besides.
 function(gnomon_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_NAME;OBJECTS;LANGUAGE;PKG_CONFIG"
-                        "EXPORTS;PUBLIC;PRIVATE;PACKAGE")
+                        "EXPORTS;NEEDS;PUBLIC;PRIVATE;PACKAGE")
   set(shared gnomon_${name}_shared)
   set(static gnomon_${name}_static)
 
@@ -33,6 +34,9 @@ function(gnomon_add_library name)
     add_library(Gnomon::${name}_${kind} ALIAS ${${kind}})
     set_target_properties(${${kind}} PROPERTIES
       OUTPUT_NAME ${arg_OUTPUT_NAME} EXPORT_NAME ${name}_${kind})
+    foreach(needed IN LISTS arg_NEEDS)
+      target_link_libraries(${${kind}} PUBLIC gnomon_${needed}_${kind})
+    endforeach()
     if(NOT name STREQUAL "nveccuda")
       target_link_libraries(${${kind}} PUBLIC gnomon_nveccuda_${kind})
     endif()
@@ -67,4 +71,4 @@ endforeach()
 target_link_libraries(gnomon_nveccuda_static INTERFACE stdc++)
 
 include("${CMAKE_CURRENT_LIST_DIR}/GnomonStandIn.cmake")
-gnomon_stand_in(gnomon_nveccuda_shared gnomon_nveccuda_static)
+gnomon_stand_in(nveccuda N_VNew_Cuda gnomon_nveccuda)

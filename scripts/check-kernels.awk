@@ -24,8 +24,8 @@ function fail(name, why) {
 END {
   for (kernel in seen) {
     kernels++
-    # N_VConst loads nothing, and a scatter's accesses follow its indices.
-    if (kernel ~ /^map_kernel<\(GnMapOp\)0>|^scatter_/) continue
+    # N_VConst loads nothing, a scatter's accesses follow its indices, and blocks have any alignment.
+    if (kernel ~ /^map_kernel<\(GnMapOp\)0>|^(scatter|matrix|lu)_/) continue
     if (kernel ~ /^program_/ && architecture >= 80) {
       if (!(kernel in has_wide_copies)) fail(kernel, "has no asynchronous 128-bit copy")
     } else if (!(kernel in has_wide_loads)) {

@@ -80,12 +80,17 @@ function(gnomon_set_library_options target)
   target_link_libraries(${target} PRIVATE ${gnomon_sundials_core} ${gnomon_system_libraries})
 endfunction()
 
-add_library(gnomon_objects OBJECT ${sources})
-gnomon_set_library_options(gnomon_objects)
-target_link_libraries(gnomon_objects PRIVATE CUDA::cudart)
-set_target_properties(gnomon_objects PROPERTIES
-  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
-  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+# gnomon_add_objects(TARGET SOURCE...): the objects of one of the libraries.
+function(gnomon_add_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  gnomon_set_library_options(${target})
+  target_link_libraries(${target} PRIVATE CUDA::cudart)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+endfunction()
+
+gnomon_add_objects(gnomon_objects ${sources})
 
 option(GNOMON_NVTX "Mark each operation with an NVTX range, for Nsight" OFF)
 if(GNOMON_NVTX)

@@ -2,12 +2,13 @@ add_subdirectory(emulator)
 
 # Suites that run on every backend, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
-  bad_operands.c binned_sums.c deferral.c edge_values.c exceptions.cpp foreign_helpers.c
-  life_cycle.c manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
+  bad_operands.c binned_sums.c block_errors.c block_lu.c block_matrix.c block_solvers.c
+  deferral.c edge_values.c exceptions.cpp foreign_helpers.c life_cycle.c magma_names.c
+  manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
   random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
 set(suites_cuda call_pair.c every_kernel.c fused_shapes.c same_bits.c streams.c)
 set(suites_emulator
-  backends.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
+  backends.c block_costs.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
 set(suites_host host_backend.c)
 set(suites_real_host host_process.c)
@@ -17,21 +18,21 @@ endif()
 
 set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
-function(add_test_support target library)
+function(add_test_support target)
   set(sources
-    assemble.cu calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c own_kernel.cu pool.c
+    assemble.cu batch.c calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c own_kernel.cu pool.c
     user_code.cu vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})
   target_include_directories(${target} PUBLIC
     "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${PROJECT_SOURCE_DIR}/src")
-  target_link_libraries(${target} PUBLIC ${library}
+  target_link_libraries(${target} PUBLIC ${ARGN}
     SUNDIALS::arkode SUNDIALS::cvode SUNDIALS::ida SUNDIALS::kinsol SUNDIALS::nvecmanyvector
     SUNDIALS::nvecserial Threads::Threads m)
 endfunction()
 
-add_test_support(gnomon_test_support Gnomon::nveccuda)
+add_test_support(gnomon_test_support Gnomon::sunlinsolmagmadense)
 add_subdirectory(support)
 
 function(add_test_program program support)

@@ -16,6 +16,8 @@
 #define GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE GNOMON_SUNDIALS_FROM(7, 0)
 /* SUNMemory's `stride`, and the helper's allocstrided and default queue */
 #define GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES GNOMON_SUNDIALS_FROM(7, 3)
+/* A matrix's mathermitiantransposevec */
+#define GNOMON_SUNDIALS_HAS_TRANSPOSED_PRODUCT GNOMON_SUNDIALS_FROM(7, 3)
 /* nvsetdevicearraypointer */
 #define GNOMON_SUNDIALS_HAS_DEVICE_SETTER GNOMON_SUNDIALS_FROM(7, 9)
 
@@ -39,6 +41,13 @@ enum {
   SUN_ERR_EXT_FAIL = -9987,
   SUN_ERR_USER_FCN_FAIL = -9984
 };
+#endif
+
+/* Before 7.1, each of ARKODE's steppers had its own name for a function. This gives ARKStep's. */
+#if GNOMON_SUNDIALS_FROM(7, 1)
+#define GNOMON_ARKODE_NAME(function) ARKode##function
+#else
+#define GNOMON_ARKODE_NAME(function) ARKStep##function
 #endif
 
 /* How SUNDIALS's own vectors print a value. */

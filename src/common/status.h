@@ -30,3 +30,7 @@ static inline GnStatus gn_cuda_status(cudaError_t error, const char* what) {
                            error, what};
   return status;
 }
+
+static inline GnStatus gn_launch_status(cudaError_t error) {
+  return gn_cuda_status(error, "the kernel launch failed");
+}

@@ -18,3 +18,10 @@ typedef struct {
   GnomonBlockAlgorithm block_algorithm;
   GnomonGridAlgorithm grid_algorithm;
 } GnLaunch;
+
+// For work that is not over a vector's elements, and so follows no policy.
+static inline GnLaunch gn_unlimited_launch(cudaStream_t stream) {
+  const GnLaunch launch = {stream, GN_DEFAULT_THREADS, SIZE_MAX, GNOMON_BLOCK_SHUFFLE,
+                           GNOMON_GRID_ORDERED};
+  return launch;
+}

@@ -158,7 +158,9 @@ cudaError_t cudaSetDevice(int device) {
   return error == cudaSuccess ? error : emulator::last_error() = error;
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
+  if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
+    return answer(value, static_cast<int>(EMULATED_SHARED_BYTES));
   return answer(value, static_cast<int>(current.concurrent_managed_access));
 }
 

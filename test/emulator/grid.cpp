@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <deque>
 #include <fstream>
+#include <map>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -27,7 +28,8 @@ __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void* fi
 namespace {
 constexpr unsigned kWarp = 32;
 constexpr unsigned kMaxThreads = 1024;
-constexpr size_t kMaxSharedBytes = size_t{48} << 10;
+constexpr size_t kDefaultSharedBytes = size_t{48} << 10;
+constexpr size_t kMaxSharedBytes = EMULATED_SHARED_BYTES;
 }  // namespace
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
@@ -128,12 +130,21 @@ void limit_shared_memory(size_t bytes) {
   __asan_unpoison_memory_region(gn::shared_reals, bytes);
 }
 
-bool is_launchable(const cudaLaunchConfig_t& config) {
+// By the address of each kernel that has asked for more than the default.
+std::map<intptr_t, size_t>& allowed_shared_bytes() {
+  static std::map<intptr_t, size_t> allowed;
+  return allowed;
+}
+
+bool is_launchable(const cudaLaunchConfig_t& config, intptr_t address) {
+  const auto allowed = allowed_shared_bytes().find(address);
+  const size_t shared_bytes =
+      allowed == allowed_shared_bytes().end() ? kDefaultSharedBytes : allowed->second;
   const dim3 grid = config.gridDim;
   const dim3 block = config.blockDim;
   if (grid.z != 1 || block.y != 1 || block.z != 1) die("only x blocks in x-y grids are emulated");
   return grid.x >= 1 && grid.x <= INT32_MAX && grid.y >= 1 && grid.y <= UINT16_MAX &&
-         block.x >= 1 && block.x <= kMaxThreads && config.dynamicSmemBytes <= kMaxSharedBytes;
+         block.x >= 1 && block.x <= kMaxThreads && config.dynamicSmemBytes <= shared_bytes;
 }
 
 void run_grid(const cudaLaunchConfig_t& config, const Work& thread) {
@@ -167,7 +178,7 @@ void log_launch(intptr_t address) {
 
 cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thread) {
   return api_call([&] {
-    if (!is_launchable(config)) return cudaErrorInvalidConfiguration;
+    if (!is_launchable(config, address)) return cudaErrorInvalidConfiguration;
     if (happens_to_fail(EMULATED_LAUNCH)) return cudaErrorLaunchOutOfResources;
     log_launch(address);
     EmulatorState& state = *emulator_state();
@@ -177,6 +188,14 @@ cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thre
     state.stream = config.stream;
     state.device = current_device();
     enqueue(config.stream, [config, body = std::move(thread)] { run_grid(config, body); });
+    return cudaSuccess;
+  });
+}
+
+cudaError_t allow_shared_bytes(intptr_t address, int bytes) {
+  return api_call([&] {
+    if (static_cast<size_t>(bytes) > kMaxSharedBytes) return cudaErrorInvalidValue;
+    allowed_shared_bytes()[address] = static_cast<size_t>(bytes);
     return cudaSuccess;
   });
 }

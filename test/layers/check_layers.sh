@@ -15,6 +15,9 @@ declare -A layer=(
   [nvector/cuda/context]=5
   [nvector/cuda]=6
   [nvector/mpi]=7
+  [sunmatrix]=7
+  [sunlinsol]=8
+  [compat]=9
 )
 
 status=0

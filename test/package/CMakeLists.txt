@@ -3,11 +3,11 @@
 # Building these is the test.
 configure_file(headers.cpp headers.cu COPYONLY)
 add_library(headers_compile OBJECT
-  headers.c headers.cpp mock_sundials/decoy.c outside/main.c
+  headers.c headers.cpp mock_sundials/decoy.c outside/main.c outside_blocks/main.c
   "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
 gnomon_set_compiler_options(headers_compile)
 set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 14)
-target_link_libraries(headers_compile PRIVATE Gnomon::nveccuda)
+target_link_libraries(headers_compile PRIVATE Gnomon::sunlinsolmagmadense)
 
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(lists "${here}/exports.txt" "${here}/exports_cxx.txt")
@@ -15,6 +15,13 @@ add_labelled_test(package exports host
   "${here}/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda> ${lists})
 add_labelled_test(package static_exports host
   "${here}/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda_static> ${lists})
+
+foreach(library blocks sunmatrixmagmadense sunlinsolmagmadense)
+  foreach(kind shared static)
+    add_labelled_test(package ${library}_${kind}_exports host "${here}/check_exports.sh" "${CMAKE_NM}"
+      $<TARGET_FILE:Gnomon::${library}_${kind}> "${here}/exports_${library}.txt")
+  endforeach()
+endforeach()
 
 add_executable(static_policies static_policies.cpp)
 gnomon_set_compiler_options(static_policies)
@@ -54,11 +61,11 @@ function(add_outside_test name script)
     "PATH=path_list_prepend:${cmake_bin}" "PATH=path_list_append:${make_bin}")
 endfunction()
 
-foreach(name install outside_project archive pkg_config fetch_content beside_sundials overwriting)
+foreach(name install outside_project blocks_project archive pkg_config fetch_content beside_sundials overwriting)
   add_outside_test(${name} "${here}/${name}.sh")
 endforeach()
 set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(package.outside_project package.pkg_config package.beside_sundials
+set_tests_properties(package.outside_project package.blocks_project package.pkg_config package.beside_sundials
                      PROPERTIES FIXTURES_REQUIRED installed)
 
 if(gnomon_has_mpi)

@@ -1,5 +1,8 @@
 // Every kernel and every path through shared memory, in few enough launches for compute-sanitizer.
+#include <gnomon/block_jacobian.h>
+
 #include "common/tuning.h"
+#include "support/batch.h"
 #include "support/fused_case.h"
 #include "support/vectors.h"
 
@@ -87,4 +90,42 @@ TEST(the_scatter_add_kernels_run) {
     CHECK_OK(Gnomon_ScatterAdd(COUNT, index, N_VGetDeviceArrayPointer(ones), z, strategy));
   CHECK_RAMP(z, 2 * COUNT, 0);
   DESTROY(zeros, ones, z);
+}
+
+TEST(the_kernels_of_the_block_solver_run) {
+  const size_t sizes[] = {3, 40, 250, 513};  // the last two are too large for shared memory
+  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+    const Batch batch = new_batch(1 + 150 / sizes[s], sizes[s], GNOMON_ORDER_BY_SPECIES);
+    CHECK_OK(set_up(&batch));
+    CHECK_OK(solve_batch(&batch));
+    check_solved(&batch);
+    free_batch(&batch);
+  }
+}
+
+static int twice(N_Vector u, N_Vector f, void* data) {
+  (void)data;
+  N_VScale(2, u, f);
+  return 0;
+}
+
+// Stands in for KINSetJacFn.
+static int keep_jacobian(void* kept, GnomonSystemJacobianFn jacobian) {
+  *(GnomonSystemJacobianFn*)kept = jacobian;
+  return 0;
+}
+
+TEST(the_kernels_of_the_block_matrix_run) {
+  Pool* pool = new_pool(4, 30, OWNED, &policies[0]);
+  N_Vector* v = pool->vectors;
+  SUNMatrix A = Gnomon_NewBlockMatrix(v[0], 3, GNOMON_ORDER_BY_CELL);
+  GnomonSystemJacobianFn jacobian = NULL;
+  CHECK_OK(Gnomon_AttachSystemJacobian((void*)&jacobian, A, twice, NULL, fill_ramp(v[2], 1, 0),
+                                       keep_jacobian));
+  CHECK_OK(jacobian(fill_ramp(v[0], 0, 0), v[0], A, NULL, v[1], v[3]));
+  CHECK_OK(SUNMatScaleAddI(2, A));
+  CHECK_OK(SUNMatMatvec(A, fill_ramp(v[0], 1, 1), v[1]));
+  CHECK_RAMP(v[1], 5, 5);
+  SUNMatDestroy(A);
+  free_pool(pool);
 }

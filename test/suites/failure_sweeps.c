@@ -1,6 +1,7 @@
 // Fails the first, second, third, ... event of a kind until none is left to fail. Every run must
 // end in the right answer or a report, with no crash, hang or leak.
 #include <emulator.h>
+#include <gnomon/blocks.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
@@ -118,6 +119,37 @@ static bool clone_and_use(Setting setting) {
   return believed;
 }
 
+// ---- The block matrix and its solver
+
+// Every block becomes 2 I + (0 1; 1 0), for which all the arithmetic is exact.
+static bool factor_and_solve(Setting setting) {
+  N_Vector x = new_vector(setting);
+  N_Vector b = x ? N_VClone_Cuda(x) : NULL;
+  SUNMatrix J = b ? Gnomon_NewBlockMatrix(x, 2, GNOMON_ORDER_BY_CELL) : NULL;
+  SUNMatrix A = J ? J->ops->clone(J) : NULL;
+  SUNLinearSolver lu = A ? Gnomon_NewBlockLU(x, A) : NULL;
+  const Real values[2 * N] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+  Real answer[N] = {0};
+  bool believed = lu && Gnomon_SetStream(b, other_stream) == 0;
+  if (believed) {
+    // As solvers do, this goes on after some failures. They must show in the end.
+    N_VConst(1, x);
+    (void)Gnomon_CopyBlocksToDevice(J, values);
+    (void)SUNMatCopy(J, A);
+    (void)SUNMatScaleAddI(1, A);
+    (void)SUNMatMatvec(A, x, b);
+    (void)SUNLinSolSetup(lu, A);
+    (void)SUNLinSolSolve(lu, A, b, b, 0);
+    believed = N_VBufPack(b, answer) == 0;
+  }
+  for (size_t i = 0; believed && i < N; i++) CHECK_EQ(answer[i], 1);
+  if (lu) CHECK_OK(SUNLinSolFree(lu));
+  if (A) SUNMatDestroy(A);
+  if (J) SUNMatDestroy(J);
+  DESTROY(x, b);
+  return believed;
+}
+
 // ---- The sweeps
 
 // Returns how many events there were to fail.
@@ -169,6 +201,15 @@ TEST(any_cuda_call_or_allocation_under_direct_calls_may_fail) {
     size_t failures = 0;
     for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++)
       failures += sweep(clone_and_use, setting, kind);
+    CHECK_GT(failures, 30);
+  }
+}
+
+TEST(any_cuda_call_or_allocation_under_the_block_solver_may_fail) {
+  for (Setting setting = PLAIN; setting < SETTINGS; setting++) {
+    size_t failures = 0;
+    for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++)
+      failures += sweep(factor_and_solve, setting, kind);
     CHECK_GT(failures, 30);
   }
 }

@@ -31,30 +31,40 @@ static void use_on_device(N_Vector v, GnReal* data) {
   gn_content(v)->device_data = describe(&gn_private(v)->device, data, device_type(v));
 }
 
+static GnStatus allocate(N_Vector v, size_t bytes, SUNMemoryType type, GnArray* array) {
+  cudaStream_t stream = NULL;
+  GN_DEVICE_GUARD(guard);
+  const GnStatus status = gn_enter_vector_device(v, &stream, &guard);
+  if (gn_failed(status)) return status;
+  return gn_helper_alloc(gn_content(v)->mem_helper, bytes, type, stream, &array->owned);
+}
+
+GnStatus gn_allocate_device_array(N_Vector v, size_t bytes) {
+  GnPrivate* private = gn_private(v);
+  const GnStatus status = allocate(v, bytes, device_type(v), &private->device);
+  if (gn_failed(status)) return status;
+  atomic_store_explicit(
+      &private->has_pending_work,
+      device_type(v) != SUNMEMTYPE_HOST && gn_helper_is_pooled(gn_content(v)->mem_helper),
+      memory_order_relaxed);
+  private->owned_length = (size_t)gn_content(v)->length;
+  use_on_device(v, private->device.owned->ptr);
+  return status;
+}
+
 GnStatus gn_allocate_arrays(N_Vector v) {
   GnPrivate* private = gn_private(v);
-  SUNMemoryHelper helper = gn_content(v)->mem_helper;
   const sunindextype length = gn_content(v)->length;
   if (length == 0) return gn_ok();
   if (length < 0 || (uintmax_t)length > SIZE_MAX / sizeof(GnReal))
     return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "the length is negative, or too large to allocate");
   const size_t bytes = (size_t)length * sizeof(GnReal);
 
-  cudaStream_t stream = NULL;
-  GN_DEVICE_GUARD(guard);
-  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
-  if (!gn_failed(status))
-    status = gn_helper_alloc(helper, bytes, device_type(v), stream, &private->device.owned);
+  GnStatus status = gn_allocate_device_array(v, bytes);
   if (!gn_failed(status) && !has_one_array(v))
-    status = gn_helper_alloc(helper, bytes, SUNMEMTYPE_HOST, stream, &private->host.owned);
-  if (gn_failed(status)) return status;
-
-  atomic_store_explicit(&private->has_pending_work,
-                        device_type(v) != SUNMEMTYPE_HOST && gn_helper_is_pooled(helper),
-                        memory_order_relaxed);
-  private->owned_length = (size_t)length;
-  use_on_device(v, private->device.owned->ptr);
-  use_on_host(v, (has_one_array(v) ? private->device : private->host).owned->ptr);
+    status = allocate(v, bytes, SUNMEMTYPE_HOST, &private->host);
+  if (!gn_failed(status))
+    use_on_host(v, (has_one_array(v) ? private->device : private->host).owned->ptr);
   return status;
 }
 

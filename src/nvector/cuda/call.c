@@ -77,7 +77,9 @@ static GnStatus mismatch(const GnCall* call, N_Vector v, GnRole role) {
   const sunindextype length = gn_content(v)->length;
   // IDAS's quadrature sensitivities pass a longer second input, and SUNDIALS's vectors allow it.
   const bool may_be_longer = role == GN_SECOND_INPUT && call->kind == GN_CALL_STEPS;
-  if (may_be_longer ? length < (sunindextype)call->length : length != (sunindextype)call->length)
+  const bool fits =
+      may_be_longer ? length >= (sunindextype)call->length : length == (sunindextype)call->length;
+  if (!fits && !call->operands->any_lengths)
     return gn_failure(SUN_ERR_ARG_DIMSMISMATCH, "has a different length");
   if (context == first) return gn_ok();
   if (context->backend != first->backend)
@@ -192,9 +194,9 @@ static bool check_overlaps(GnCall* call) {
 
 static bool check_operands(GnCall* call) {
   // Arrays that the vectors allocated themselves are either the same or apart.
-  const bool accepted = check_lists(call) &&
-                        gn_for_each_operand(call->operands, accept_operand, call) &&
-                        (!call->dispatch.user_owned || check_overlaps(call));
+  const bool accepted =
+      check_lists(call) && gn_for_each_operand(call->operands, accept_operand, call) &&
+      (!call->dispatch.user_owned || call->operands->any_lengths || check_overlaps(call));
   if (!accepted) call->first = NULL;
   return accepted;
 }
@@ -302,9 +304,10 @@ bool gn_call_may_wait(GnCall* call) {
   const GnStatus flushed = gn_flush(call->dispatch.context);
   if (gn_failed(flushed)) call->status = flushed;
   if (!gn_failed(call->status))
-    gn_call_refuse(call, SUN_ERR_ARG_INCOMPATIBLE,
-                   "a reduction cannot be captured into a CUDA graph, nor can a test of indices: "
-                   "the host has to wait");
+    gn_call_refuse(
+        call, SUN_ERR_ARG_INCOMPATIBLE,
+        "a reduction cannot be captured into a CUDA graph, nor can a test of indices or pivots: "
+        "the host has to wait");
   return false;
 }
 

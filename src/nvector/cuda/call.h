@@ -34,7 +34,8 @@ typedef struct {
   N_Vector first;  // the first operand, unwrapped; NULL if the operands were bad
   size_t length;
   GnDispatch dispatch;
-  GnStatus status;  // the caller stores the outcome of its work here
+  GnStatus status;     // the caller stores the outcome of its work here
+  GnStatus inherited;  // the first sticky error among the operands
 
   // For call.c alone.
   const char* function;
@@ -47,7 +48,6 @@ typedef struct {
   bool queued_work;                // an operand's queue holds steps
   bool host_access;                // code on the CPU works on the array of a managed operand
   bool must_wait;                  // so the call waits for its work before it returns
-  GnStatus inherited;              // the first sticky error among the operands
   bool refused;                    // the caller made a mistake, and no value has changed
   char refusal[GN_MESSAGE_BYTES];  // what the mistake was
 } GnCall;
@@ -79,11 +79,12 @@ SUNContext gn_sunctx_of(const GnOperands* operands);
 // Fails the call because of a mistake in its arguments, before it has changed any value. Its
 // outputs will get a sticky error.
 __attribute__((cold, format(printf, 3, 4))) void gn_call_refuse(GnCall* call, SUNErrCode code,
-                                                                const char* format, ...);
+                                                                const char* format, ...)
+    GN_INTERNAL_EXPORT(gn_call_refuse);
 
 // For work whose result the host needs. Returns false, and fails the call, if the stream is being
 // captured into a graph.
-bool gn_call_may_wait(GnCall* call);
+bool gn_call_may_wait(GnCall* call) GN_INTERNAL_EXPORT(gn_call_may_wait);
 
 // Orders the operands' streams after the work, sets sticky errors, counts the call, restores the
 // caller's device and reports any failure. Returns the call's code.

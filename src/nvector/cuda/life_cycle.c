@@ -131,6 +131,18 @@ static N_Vector with_own_arrays(const char* function, N_Vector v) {
   return finish(v, function, status);
 }
 
+N_Vector gn_new_buffer(const char* function, N_Vector like, bool managed, size_t bytes) {
+  N_Vector v = new_clone(function, like);
+  if (!v) return NULL;
+  gn_content(v)->length = 1;
+  gn_private(v)->managed = managed;
+  gn_private(v)->deferred = false;
+  N_Vector unfinished GN_CLEANUP(destroy_unless_null) = v;  // in case the helper throws
+  const GnStatus status = gn_allocate_device_array(unfinished, bytes);
+  unfinished = NULL;
+  return finish(v, function, status);
+}
+
 static N_Vector with_user_arrays(const char* function, N_Vector v, GnReal* host, GnReal* device) {
   if (!v) return NULL;
   if (!device && gn_content(v)->length > 0)

@@ -35,6 +35,8 @@ typedef struct {
   // The first vector in this order is the call's first operand, whose policy and device it follows.
   GnOperand x, y, mask, z;
   bool lacks_array;  // the caller passed NULL for the coefficients or the results
+  // The caller checks lengths and overlaps itself, because the operands are those of a matrix.
+  bool any_lengths;
 
   // NULL unless the operands are vectors that wrap CUDA vectors, as the MPI vector does. It
   // replaces *v, which is not NULL, by the vector inside, or says what is wrong as in "is not an

@@ -4,6 +4,7 @@
 #include <nvector/nvector_cuda.h>
 #include <stdatomic.h>
 
+#include "common/linkage.h"
 #include "common/report.h"
 #include "nvector/cuda/context/context.h"
 #include "runtime/policy.h"
@@ -119,7 +120,19 @@ static inline GnStatus gn_vector_stream(N_Vector v, cudaStream_t* stream) {
 // For work on one vector: enters its device, and finds that stream.
 GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, GnDeviceGuard* guard);
 
+// ---- life_cycle.c
+
+// A buffer is memory for something else than a vector, such as a matrix. It is a clone of `like`,
+// of length 1 whatever its size and without a host array, so it can be an operand of calls, and
+// gets their ordering of streams and their sticky errors. N_VDestroy_Cuda frees it. Returns NULL
+// after reporting.
+N_Vector gn_new_buffer(const char* function, N_Vector like, bool managed, size_t bytes)
+    GN_INTERNAL_EXPORT(gn_new_buffer);
+
 // ---- arrays.c
+
+// Gives a vector without arrays one to compute in, of any size.
+GnStatus gn_allocate_device_array(N_Vector v, size_t bytes);
 
 // Gives a vector without arrays its own, of its present length.
 GnStatus gn_allocate_arrays(N_Vector v);

@@ -41,6 +41,7 @@ class OwnAllocations {
 
 using Work = std::function<void()>;
 cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thread);
+cudaError_t allow_shared_bytes(intptr_t address, int bytes);
 uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance);
 }  // namespace emulator
 
@@ -66,9 +67,22 @@ T atomicAdd(T* target, T value) {
 }
 
 template <typename T>
+T atomicMax(T* target, T value) {
+  const T old = *target;
+  *target = value > old ? value : old;
+  return old;
+}
+
+template <typename T>
 T atomicCAS(T* target, T expected, T value) {
   __atomic_compare_exchange_n(target, &expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   return expected;
+}
+
+template <typename Kernel>
+cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute /*attribute*/, int value) {
+  const emulator::OwnAllocations own;
+  return emulator::allow_shared_bytes(reinterpret_cast<intptr_t>(kernel), value);
 }
 
 // The arguments are copied at once, as by a real launch.

@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+// The shared memory that a kernel may ask for, as on a card of compute capability 8.6.
+enum { EMULATED_SHARED_BYTES = 99 << 10 };
+
 // Things that are counted, and can be made to fail.
 typedef enum {
   EMULATED_HOST_ALLOCATION,  // malloc, new and the like, outside SUNDIALS and the emulator

@@ -11,7 +11,3 @@ GnStatus gn_cuda_run(const GnWork* work, const GnLaunch* launch, GnFuture* futur
 GnStatus gn_cuda_find_bad_index(void* state, const GnScatter* scatter, const GnLaunch* launch,
                                 GnBadIndex* bad_index);
 GnStatus gn_cuda_scatter(const GnScatter* scatter, const GnLaunch* launch);
-
-static inline GnStatus gn_launch_status(cudaError_t error) {
-  return gn_cuda_status(error, "the kernel launch failed");
-}

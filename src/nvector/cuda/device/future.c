@@ -21,12 +21,6 @@ GnStatus gn_cuda_reserve(void* state, const GnReduction* reduction, const GnLaun
                            launch->stream);
 }
 
-const GnScratch* gn_future_scratch(GnFuture* future, size_t batch) {
-  GnWorkspace* workspace = future->running;
-  workspace->batch = batch;
-  return &workspace->scratch;
-}
-
 void gn_cuda_cancel(GnFuture* future) {
   GnWorkspace* workspace = future->running;
   future->running = NULL;

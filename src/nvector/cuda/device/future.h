@@ -11,7 +11,11 @@ GnStatus gn_future_reserve(GnFuture* future, GnWorkspacePool* pool, size_t count
                            GnReduceShape shape, cudaStream_t stream);
 
 // What a kernel needs of the future's workspace, if it delivers its totals `batch` at a time.
-const GnScratch* gn_future_scratch(GnFuture* future, size_t batch);
+static inline const GnScratch* gn_future_scratch(GnFuture* future, size_t batch) {
+  GnWorkspace* workspace = future->running;
+  workspace->batch = batch;
+  return &workspace->scratch;
+}
 
 // The backend's entries of these names.
 GnStatus gn_cuda_reserve(void* state, const GnReduction* reduction, const GnLaunch* launch,

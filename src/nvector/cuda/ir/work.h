@@ -52,7 +52,8 @@ typedef struct {
 // What a backend makes of one result.
 typedef union {
   GnReal value;
-  GnBins bins;  // of a binned sum
+  GnBins bins;     // of a binned sum
+  uint64_t index;  // of a search
 } GnTotal;
 
 static inline bool gn_partly_overlap(const GnReal* a, const GnReal* b, size_t length) {

@@ -24,6 +24,7 @@ cudaError_t gn_launch_steps(const GnWork* work, const GnLaunch* launch);
 typedef struct {
   GnReal atomic_totals[GN_MAX_RESULTS];
   unsigned tickets[GN_MAX_RESULTS];
+  unsigned long long largest;  // of some integers, for atomicMax
 } GnCounters;
 
 // Pinned host memory that the device writes. A total is valid once its sequence number matches.

@@ -1,0 +1,60 @@
+/* A block-diagonal SUNMatrix and its LU solver, for one small stiff system in each of many cells.
+ * Link Gnomon::blocks. Both backends give the same bits. See docs/blocks.md. */
+#ifndef GNOMON_BLOCKS_H
+#define GNOMON_BLOCKS_H
+
+#include <gnomon/gnomon.h>
+#include <sundials/sundials_linearsolver.h>
+#include <sundials/sundials_matrix.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The most rows that a block may have. */
+#define GNOMON_MAX_BLOCK_ROWS 1024
+
+/* Where a vector keeps unknown i of block k, given `rows` rows in each of `blocks` blocks. */
+typedef enum GnomonOrder {
+  GNOMON_ORDER_BY_CELL = 0,   /* at k * rows + i */
+  GNOMON_ORDER_BY_SPECIES = 1 /* at i * blocks + k */
+} GnomonOrder;
+
+/* ---- The matrix ---- */
+
+/* A matrix of square blocks for vectors like y, whose length must be a multiple of `block_rows`.
+ * It takes y's backend, stream, memory helper and kind of memory, and shares its sticky error. The
+ * values are not initialised. Returns NULL after reporting to y's context. */
+GNOMON_EXPORT SUNMatrix Gnomon_NewBlockMatrix(N_Vector y, sunindextype block_rows,
+                                              GnomonOrder order);
+
+/* The values, where the backend computes. Whatever the order of the vectors, entry (i, j) of block
+ * k is at (k * rows + j) * rows + i, which may pass 2^31. Matrix operations are never deferred, so
+ * the pointer may be kept, and used on the matrix's stream. */
+GNOMON_EXPORT sunrealtype* Gnomon_GetBlockValues(SUNMatrix A);
+
+/* These return 0 after reporting if A is not a block matrix. */
+GNOMON_EXPORT sunindextype Gnomon_GetBlockRows(SUNMatrix A);
+GNOMON_EXPORT sunindextype Gnomon_GetBlockCount(SUNMatrix A);
+
+/* Copy all the values from or to an array on the host. They are complete on return. */
+GNOMON_EXPORT SUNErrCode Gnomon_CopyBlocksToDevice(SUNMatrix A, const sunrealtype* values);
+GNOMON_EXPORT SUNErrCode Gnomon_CopyBlocksFromDevice(SUNMatrix A, sunrealtype* values);
+
+/* As Gnomon_ClearFailure, for the sticky error that a failed or refused operation left on A. */
+GNOMON_EXPORT SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A);
+
+/* ---- The solver ---- */
+
+/* LU with partial pivoting, for vectors like y and matrices like A. Its setup overwrites the matrix
+ * with the factors, and returns SUNLS_LUFACT_FAIL, from which solvers recover, if a block is
+ * singular. Returns NULL after reporting. */
+GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockLU(N_Vector y, SUNMatrix A);
+
+/* The first block that the latest setup found singular, counted from 0, or -1 if there was none. */
+GNOMON_EXPORT sunindextype Gnomon_GetSingularBlock(SUNLinearSolver S);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
