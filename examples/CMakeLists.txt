@@ -8,7 +8,7 @@ function(gnomon_add_example target)
 endfunction()
 
 # The libraries are Gnomon's, or the tests' emulated builds of them, whose targets have a `prefix`.
-function(gnomon_add_examples prefix library mpi_library)
+function(gnomon_add_examples prefix library blocks_library mpi_library)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(common ${prefix}example_common)
   add_library(${common} STATIC "${here}/common/example.c" "${here}/common/logistic.c")
@@ -32,7 +32,7 @@ function(gnomon_add_examples prefix library mpi_library)
     LIBRARIES ${common} SUNDIALS::ida)
   gnomon_add_example(${prefix}chemistry
     SOURCES chemistry/main.c chemistry/box.c chemistry/reactions.cu
-    LIBRARIES ${common} SUNDIALS::cvode Threads::Threads)
+    LIBRARIES ${common} ${blocks_library} SUNDIALS::cvode Threads::Threads)
   gnomon_add_example(${prefix}arena SOURCES arena/main.c arena/arena.c common/logistic_solve.c
     LIBRARIES ${common} SUNDIALS::arkode)
   gnomon_add_example(${prefix}tuning SOURCES tuning.c common/logistic_solve.c
@@ -45,5 +45,5 @@ function(gnomon_add_examples prefix library mpi_library)
   endif()
 endfunction()
 
-gnomon_add_examples("" Gnomon::nveccuda Gnomon::mpi)
+gnomon_add_examples("" Gnomon::nveccuda Gnomon::blocks Gnomon::mpi)
 add_subdirectory(reaction_diffusion)

@@ -1,7 +1,12 @@
 #pragma once
 
-#include <nvector/nvector_cuda.h>
+#include <gnomon/blocks.h>
 
-// Advances all the cells of y from time 0 to `end` as one system, with CVODE and GMRES, on y's
-// stream. k has the rate constants.
-void solve_box(N_Vector y, N_Vector k, sunrealtype end, SUNContext sunctx);
+typedef enum {
+  DIRECT,  // the block LU is CVODE's linear solver, with the Jacobian by difference quotients
+  PRECONDITIONED  // it preconditions GMRES, with the mechanism's own Jacobian
+} Method;
+
+// Advances all the cells of y from time 0 to `end` as one system, with CVODE, on y's stream.
+// Returns the number of steps.
+long solve_box(N_Vector y, GnomonOrder order, Method method, sunrealtype end);

@@ -1,8 +1,9 @@
-// Burns the fuel in a row of cells, each at its own temperature, by the reactions of reactions.h.
-// They are stiff: the radical decays about 10000 times faster than the fuel. A chain has an exact
-// answer, a sum of exponentials.
+// An hour of the air pollution of reactions.h in a row of cells, solved twice: with the block LU as
+// a direct solver, and as a preconditioner. The first cell of each box is the published problem,
+// and is checked against the published answer. The others start with more or less of each
+// pollutant.
 //
-// It shows how combustion codes use the vector. The cells are grouped in boxes, and each box gets a
+// It shows how combustion codes use Gnomon. The cells are grouped in boxes, and each box gets a
 // solver of its own (box.c). Each thread has its own context and stream, so the boxes of different
 // threads can overlap on the GPU. All share a pool helper, because cudaFree would stall them all.
 #include <math.h>
@@ -12,54 +13,43 @@
 #include "common/example.h"
 #include "reactions.h"
 
-enum { THREADS = 2, BOXES = 4, BOX_CELLS = 24, END = 1 };
-enum { CELLS = BOXES * BOX_CELLS, BOX_LENGTH = BOX_CELLS * SPECIES, LENGTH = CELLS * SPECIES };
+enum { THREADS = 2, BOXES = 4, BOX_CELLS = 6, BOX_LENGTH = BOX_CELLS * SPECIES, MINUTES = 60 };
 
-// Arrhenius's law, from 900 K in the first cell towards 1100 K in the last.
-static double rate_constant(size_t i) {
-  static const double at_1000_kelvin[SPECIES] = {1, 1e4, 0.1};
-  static const double activation[SPECIES] = {6000, 1000, 4000};
-  const size_t cell = i / SPECIES;
-  const double kelvin = 900 + 200 * (double)cell / CELLS;
-  return at_1000_kelvin[i % SPECIES] * exp(activation[i % SPECIES] * (1e-3 - 1 / kelvin));
-}
+static const double at_the_start[SPECIES] = {
+    [NO] = 0.2, [O3] = 0.04, [HCHO] = 0.1, [CO] = 0.3, [ALD] = 0.01, [SO2] = 0.007};
 
-static double pure_fuel(size_t i) { return i % SPECIES == 0 ? 1 : 0; }
-
-// Bateman's solution, with a term for each species from the cell's fuel up to this one.
-static double exact(size_t i) {
-  const size_t fuel = i - i % SPECIES;
-  double sum = 0;
-  for (size_t j = fuel; j <= i; j++) {
-    double term = exp(-rate_constant(j) * END);
-    for (size_t l = fuel; l <= i; l++) {
-      if (l < i) term *= rate_constant(l);
-      if (l != j) term /= rate_constant(l) - rate_constant(j);
-    }
-    sum += term;
-  }
-  return sum;
+// The reference solution of F. Mazzia and C. Magherini's Test Set for Initial Value Problem
+// Solvers, to seven digits.
+static double published(size_t species) {
+  static const double values[SPECIES] = {
+      5.646255e-2, 1.342484e-1,  4.139734e-9, 5.523140e-3, 2.018977e-7, 1.464542e-7, 7.784249e-2,
+      3.245075e-1, 7.494013e-3,  1.622293e-8, 1.135864e-8, 2.230506e-3, 2.087163e-4, 1.396921e-5,
+      8.964885e-3, 4.352846e-18, 6.899220e-3, 1.007803e-4, 1.772147e-6, 5.682943e-5};
+  return values[species];
 }
 
 typedef struct {
-  size_t first_box;
   bool on_gpu;
   SUNMemoryHelper pool;
-  sunrealtype* constants;  // of all cells, as is the state; a thread touches its own boxes only
-  sunrealtype* state;
+  Method method;
+  GnomonOrder order;
+  // A thread touches its own boxes only.
+  sunrealtype state[BOXES][BOX_LENGTH];
+  long steps[BOXES];
+} Run;
+
+typedef struct {
+  Run* run;
+  size_t first_box;
 } Worker;
 
-static void advance(const Worker* worker, size_t box, cudaStream_t stream, SUNContext sunctx) {
-  N_Vector y = N_VNewWithMemHelp_Cuda(BOX_LENGTH, SUNFALSE, worker->pool, sunctx);
+static void advance(Run* run, size_t box, cudaStream_t stream, SUNContext sunctx) {
+  N_Vector y = N_VNewWithMemHelp_Cuda(BOX_LENGTH, SUNFALSE, run->pool, sunctx);
   REQUIRE(y);
-  CHECK(Gnomon_SetStream(y, stream));  // before any clone, so that all inherit it
-  N_Vector k = N_VClone(y);
-  REQUIRE(k);
-  CHECK(N_VBufUnpack(k, worker->constants + box * BOX_LENGTH));
-  CHECK(N_VBufUnpack(y, worker->state + box * BOX_LENGTH));
-  solve_box(y, k, END, sunctx);
-  CHECK(N_VBufPack(y, worker->state + box * BOX_LENGTH));
-  N_VDestroy(k);
+  CHECK(Gnomon_SetStream(y, stream));  // before any clone or matrix, so that all inherit it
+  CHECK(N_VBufUnpack(y, run->state[box]));
+  run->steps[box] = solve_box(y, run->order, run->method, MINUTES);
+  CHECK(N_VBufPack(y, run->state[box]));
   N_VDestroy(y);
 }
 
@@ -67,12 +57,47 @@ static void* work(void* argument) {
   const Worker* worker = argument;
   SUNContext sunctx = new_context();
   cudaStream_t stream = NULL;
-  if (worker->on_gpu) CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  if (worker->run->on_gpu) CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   for (size_t box = worker->first_box; box < BOXES; box += THREADS)
-    advance(worker, box, stream, sunctx);
-  if (worker->on_gpu) CHECK(cudaStreamDestroy(stream));  // after its vectors, as the pool requires
+    advance(worker->run, box, stream, sunctx);
+  if (worker->run->on_gpu)
+    CHECK(cudaStreamDestroy(stream));  // after its vectors, as the pool requires
   CHECK(SUNContext_Free(&sunctx));
   return NULL;
+}
+
+static void set_initial_state(Run* run) {
+  for (size_t box = 0; box < BOXES; box++) {
+    for (size_t cell = 0; cell < BOX_CELLS; cell++) {
+      for (size_t s = 0; s < SPECIES; s++) {
+        const double factor = 1 + 0.5 * sin((double)(cell * (box + s)));
+        run->state[box][place_of(BOX_CELLS, run->order, cell, s)] =
+            (sunrealtype)(factor * at_the_start[s]);
+      }
+    }
+  }
+}
+
+static bool solve_and_check(Run* run, const char* name) {
+  set_initial_state(run);
+  pthread_t threads[THREADS];
+  Worker workers[THREADS];
+  for (size_t w = 0; w < THREADS; w++) {
+    workers[w] = (Worker){run, w};
+    CHECK(pthread_create(&threads[w], NULL, work, &workers[w]));
+  }
+  for (size_t w = 0; w < THREADS; w++) CHECK(pthread_join(threads[w], NULL));
+
+  bool right = true;
+  for (size_t box = 0; box < BOXES; box++) {
+    sunrealtype first_cell[SPECIES];
+    for (size_t s = 0; s < SPECIES; s++)
+      first_cell[s] = run->state[box][place_of(BOX_CELLS, run->order, 0, s)];
+    printf("%s, box %zu: %ld steps, and %.6f ppm of NO2\n", name, box, run->steps[box],
+           (double)first_cell[NO2]);
+    right &= is_small("the concentrations", error_of_array(first_cell, SPECIES, published), 1e-3);
+  }
+  return right;
 }
 
 int main(void) {
@@ -80,22 +105,12 @@ int main(void) {
   SUNContext sunctx = new_context();
   SUNMemoryHelper pool = Gnomon_NewPoolHelper(SIZE_MAX, sunctx);
   REQUIRE(pool);
-  sunrealtype constants[LENGTH];
-  sunrealtype state[LENGTH];
-  for (size_t i = 0; i < LENGTH; i++) {
-    constants[i] = (sunrealtype)rate_constant(i);
-    state[i] = (sunrealtype)pure_fuel(i);
-  }
 
-  pthread_t threads[THREADS];
-  Worker workers[THREADS];
-  for (size_t w = 0; w < THREADS; w++) {
-    workers[w] = (Worker){w, on_gpu, pool, constants, state};
-    CHECK(pthread_create(&threads[w], NULL, work, &workers[w]));
-  }
-  for (size_t w = 0; w < THREADS; w++) CHECK(pthread_join(threads[w], NULL));
-  printf("%d threads solved %d boxes of %d cells\n", THREADS, BOXES, BOX_CELLS);
-  const bool right = is_small("the concentrations", error_of_array(state, LENGTH, exact), 1e-3);
+  // Either method takes either order of the unknowns.
+  Run direct = {on_gpu, pool, DIRECT, .order = GNOMON_ORDER_BY_CELL};
+  Run preconditioned = {on_gpu, pool, PRECONDITIONED, .order = GNOMON_ORDER_BY_SPECIES};
+  bool right = solve_and_check(&direct, "Direct");
+  right &= solve_and_check(&preconditioned, "Preconditioned GMRES");
 
   CHECK(SUNMemoryHelper_Destroy(pool));
   CHECK(SUNContext_Free(&sunctx));

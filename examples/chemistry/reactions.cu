@@ -3,24 +3,12 @@
 
 namespace {
 
-__global__ void react_kernel(size_t cells, const sunrealtype* k, const sunrealtype* y,
-                             sunrealtype* rate) {
-  if (item_index() < cells) react_in(item_index(), k, y, rate);
-}
-
-__global__ void invert_kernel(size_t cells, const sunrealtype* k, sunrealtype gamma,
-                              const sunrealtype* r, sunrealtype* z) {
-  if (item_index() < cells) invert_in(item_index(), k, gamma, r, z);
+__global__ void react_kernel(const Kinetics kinetics) {
+  if (item_index() < kinetics.cells) react_in(item_index(), &kinetics);
 }
 
 }  // namespace
 
-cudaError_t react_on_gpu(size_t cells, const sunrealtype* k, const sunrealtype* y,
-                         sunrealtype* rate, cudaStream_t stream) {
-  return launch(react_kernel, cells, stream, cells, k, y, rate);
-}
-
-cudaError_t invert_on_gpu(size_t cells, const sunrealtype* k, sunrealtype gamma,
-                          const sunrealtype* r, sunrealtype* z, cudaStream_t stream) {
-  return launch(invert_kernel, cells, stream, cells, k, gamma, r, z);
+cudaError_t react_on_gpu(Kinetics kinetics, cudaStream_t stream) {
+  return launch(react_kernel, kinetics.cells, stream, kinetics);
 }

@@ -39,5 +39,5 @@ while read -r name; do
   name=${name#N_V}
   name=${name#SUNMemoryHelper_}
   grep -qE "\`(N_V|N_VEnable|SUNMemoryHelper_)?$name(_Cuda)?\`" docs/api.md || complain "docs/api.md lacks $name"
-done < <(cat test/package/exports.txt test/package/exports_mpi.txt)
+done < <(cat test/package/exports.txt test/package/exports_{blocks,mpi}.txt)
 exit "$status"

@@ -1,7 +1,7 @@
 set(kernels chemistry/reactions.cu ida_heat/residual.cu mpi_heat/rates.cu reaction_diffusion/rhs.cu)
 list(TRANSFORM kernels PREPEND "${PROJECT_SOURCE_DIR}/examples/")
 gnomon_emulate_kernels(${kernels})
-gnomon_add_examples(emulated_ gnomon_emulated gnomon_emulated_mpi)
+gnomon_add_examples(emulated_ gnomon_emulated gnomon_emulated gnomon_emulated_mpi)
 gnomon_add_reaction_diffusion(emulated_reaction_diffusion emulated_example_common)
 
 function(add_example_tests name script program)
