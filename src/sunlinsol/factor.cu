@@ -36,17 +36,15 @@ struct Candidate {
 
 // A team is a power of two of threads within a warp, or whole warps. Each such part leaves its best
 // candidate in shared memory, ahead of the matrices.
-GN_TRAIT unsigned part_size(Teams teams) {
-  return teams.size < GN_WARP ? teams.size : unsigned{GN_WARP};
-}
+__host__ GN_DEVICE unsigned parts_of(Teams teams) { return (teams.size + GN_WARP - 1) / GN_WARP; }
 
-GN_TRAIT size_t candidate_bytes(Teams teams) {
-  return size_t{teams.size} / part_size(teams) * teams.per_block * sizeof(Candidate);
+__host__ GN_DEVICE size_t candidate_bytes(Teams teams) {
+  return size_t{parts_of(teams)} * teams.per_block * sizeof(Candidate);
 }
 
 // All threads call this, and each gets its team's pivot. A barrier must precede the next call.
 GN_DEVICE Candidate choose_pivot(Candidate best, const Member& member, Teams teams) {
-  const unsigned parts = (teams.size + GN_WARP - 1) / GN_WARP;
+  const unsigned parts = parts_of(teams);
   const unsigned first_part = member.team * parts;
   Candidate* const candidates = reinterpret_cast<Candidate*>(shared_reals) + first_part;
 #pragma unroll

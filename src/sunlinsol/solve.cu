@@ -17,31 +17,43 @@ constexpr unsigned kThreads = 128;
 // Up to this size a column is too short to be read efficiently, so the matrices are staged.
 constexpr unsigned kMaxStagedRows = 32;
 
-// Goes through the columns of L, or with `Backward` through those of U from the last.
+// A sweep goes through the columns of L, or with `Backward` through those of U from the last.
 template <bool Backward>
-GN_DEVICE GnReal substitute(GnReal value, Matrix factors, const Member& member, GnReal* known) {
-  const auto column_of = [&](unsigned step) { return Backward ? member.rows - 1 - step : step; };
-  const unsigned own_step = member.has_row ? column_of(member.row) : ~0U;
-  const unsigned steps = Backward ? member.rows : member.rows - 1;
-  // The steps that concern this row. Only U has a diagonal.
-  const unsigned own_steps = member.has_row ? own_step + (Backward ? 1U : 0U) : 0U;
+GN_DEVICE unsigned column_of(unsigned step, const Member& member) {
+  return Backward ? member.rows - 1 - step : step;
+}
+
+// `entry` is this thread's in the step's column. The diagonal belongs to U.
+template <bool Backward>
+GN_DEVICE GnReal take_step(unsigned step, GnReal value, GnReal entry, const Member& member,
+                           GnReal* known) {
+  const unsigned own_step = column_of<Backward>(member.row, member);
+  if (member.has_row && step == own_step) {
+    if (Backward) value *= entry;
+    known[member.row] = value;
+  }
+  __syncthreads();
+  if (!member.has_row || step >= own_step) return value;
+  return gn_eliminate(value, entry, known[column_of<Backward>(step, member)]);
+}
+
+template <bool Backward>
+GN_DEVICE GnReal sweep(GnReal value, Matrix factors, const Member& member, GnReal* known) {
+  const unsigned diagonal = Backward ? 1 : 0;
+  const unsigned steps = member.rows - 1 + diagonal;
+  const unsigned own_entries =
+      member.has_row ? column_of<Backward>(member.row, member) + diagonal : 0;
 #pragma unroll 1
   for (unsigned first = 0; first < steps; first += kColumnsAhead) {
     GnReal entries[kColumnsAhead];
 #pragma unroll
     for (unsigned k = 0; k < kColumnsAhead; k++)
-      entries[k] = first + k < own_steps ? factors(member.row, column_of(first + k)) : 0;
+      entries[k] =
+          first + k < own_entries ? factors(member.row, column_of<Backward>(first + k, member)) : 0;
 #pragma unroll
     for (unsigned k = 0; k < kColumnsAhead; k++) {
-      const unsigned step = first + k;
-      if (step >= steps) break;
-      if (step == own_step) {
-        if (Backward) value *= entries[k];
-        known[member.row] = value;
-      }
-      __syncthreads();
-      if (member.has_row && step < own_step)
-        value = gn_eliminate(value, entries[k], known[column_of(step)]);
+      if (first + k >= steps) break;
+      value = take_step<Backward>(first + k, value, entries[k], member, known);
     }
   }
   return value;
@@ -69,8 +81,8 @@ __global__ void __launch_bounds__(Staged ? kThreads : GN_MAX_THREADS)
   }
 
   const Matrix factors = matrix_of<Staged>(blocks, member, staging);
-  value = substitute<false>(value, factors, member, known);
-  value = substitute<true>(value, factors, member, known);
+  value = sweep<false>(value, factors, member, known);
+  value = sweep<true>(value, factors, member, known);
   if (member.has_row) solve.x[gn_element(segment, member.row)] = value;
 }
 

@@ -43,7 +43,7 @@ TEST(a_fused_reduction_spreads_a_short_vector_over_many_blocks_within_the_policy
     Pool* pool = new_pool(1, 5 * TILE, OWNED, &policies[policy]);
     defer_pool(pool, true);
     N_VConst(1, pool->vectors[0]);
-    CHECK_EQ(N_VL1Norm(pool->vectors[0]), 5 * TILE);
+    CHECK_EQ(N_VL1Norm(pool->vectors[0]), pool->length);
     CHECK_EQ(state->threads, 128);
     CHECK_EQ(state->blocks, policy == 0 ? 40 : 6);
     free_pool(pool);
