@@ -28,6 +28,8 @@ add_benchmark(solves solvers.c)
 target_link_libraries(benchmark_solves PRIVATE
   SUNDIALS::arkode SUNDIALS::cvodes SUNDIALS::ida SUNDIALS::kinsol)
 add_benchmark(scatter)
+add_benchmark(blocks block_peers.c)
+target_link_libraries(benchmark_blocks PRIVATE Gnomon::blocks SUNDIALS::sunlinsoldense)
 
 if(gnomon_has_mpi)
   add_benchmark(ranks)

@@ -32,7 +32,7 @@ static void launch_and_wait(const Arrays* a) {
 static void cub_sum(const Arrays* a) { MUST(cub_sum_of_magnitudes(a->x, a->length, a->result)); }
 static void cub_min(const Arrays* a) { MUST(cub_minimum(a->x, a->length, a->result)); }
 
-// ---- cuBLAS, which is loaded at run time: it is too large to travel with the benchmarks.
+// ---- cuBLAS
 
 #ifdef SUNDIALS_SINGLE_PRECISION
 #define CUBLAS_NAME(function) "cublasS" function "_v2_64"
@@ -42,23 +42,16 @@ static void cub_min(const Arrays* a) { MUST(cub_minimum(a->x, a->length, a->resu
 
 static struct {
   void* handle;
-  int (*create)(void** handle);
   int (*axpy)(void* handle, int64_t n, const Real* a, const Real* x, int64_t, Real* y, int64_t);
   int (*dot)(void* handle, int64_t n, const Real* x, int64_t, const Real* y, int64_t, Real* result);
   int (*nrm2)(void* handle, int64_t n, const Real* x, int64_t, Real* result);
 } cublas;
 
 static bool load_cublas(void) {
-  char name[32];
-  (void)snprintf(name, sizeof name, "libcublas.so.%d", CUDART_VERSION / 1000);
-  void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-  const bool loaded = library && FIND(library, "cublasCreate_v2", cublas.create) &&
-                      FIND(library, CUBLAS_NAME("axpy"), cublas.axpy) &&
-                      FIND(library, CUBLAS_NAME("dot"), cublas.dot) &&
-                      FIND(library, CUBLAS_NAME("nrm2"), cublas.nrm2) &&
-                      cublas.create(&cublas.handle) == 0;
-  if (!loaded) printf("\ncuBLAS is skipped: %s cannot be loaded or started.\n", name);
-  return loaded;
+  void* library = open_cublas(&cublas.handle);
+  return library && FIND(library, CUBLAS_NAME("axpy"), cublas.axpy) &&
+         FIND(library, CUBLAS_NAME("dot"), cublas.dot) &&
+         FIND(library, CUBLAS_NAME("nrm2"), cublas.nrm2);
 }
 
 static void cublas_axpy(const Arrays* a) {

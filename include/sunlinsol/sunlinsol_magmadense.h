@@ -10,6 +10,7 @@
 #define GNOMON_SUNLINSOL_MAGMADENSE_H
 
 #include <gnomon/blocks.h>
+#include <gnomon/magma_macros.h>
 #include <sundials/sundials_memory.h>
 
 #ifdef __cplusplus

@@ -10,6 +10,7 @@
 #define GNOMON_SUNMATRIX_MAGMADENSE_H
 
 #include <gnomon/blocks.h>
+#include <gnomon/magma_macros.h>
 #include <stdio.h>
 #include <sundials/sundials_memory.h>
 

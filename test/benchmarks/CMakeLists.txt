@@ -6,7 +6,7 @@ add_dependencies(bundled benchmarks gnomon_tests static_policies ${examples})
 # The benchmarks check their own results. These tests run them on short vectors, and judge no time.
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(tiny --lengths 100,3000 --rounds 1 --sample-ms 0)
-foreach(name operations solves scatter host_cost)
+foreach(name operations solves scatter blocks host_cost)
   add_labelled_test(benchmark ${name} host "${here}/check_output.sh"
     "${PROJECT_SOURCE_DIR}/benchmarks" $<TARGET_FILE:benchmark_${name}> ${tiny})
 endforeach()

@@ -7,7 +7,7 @@ cp "$1"/{report,plot,sweeps,targets} "$scratch"
 cd "$scratch"
 touch commit toolkit
 stand_in() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
-for program in operations solves scatter host_cost compute-sanitizer; do stand_in $program true; done
+for program in operations solves scatter blocks host_cost compute-sanitizer; do stand_in $program true; done
 export PATH=$scratch:$PATH
 
 # expect STATUS TEXT...: a new report ends with that status, and has each text.

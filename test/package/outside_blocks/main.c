@@ -4,8 +4,9 @@
 #include <sunlinsol/sunlinsol_magmadense.h>
 #include <sunmatrix/sunmatrix_magmadense.h>
 
-#if !defined(SUNDIALS_SUNMATRIX_MAGMADENSE) || !defined(SUNDIALS_SUNLINSOL_MAGMADENSE)
-#error "the targets define the macros that clients test"
+#if !defined(SUNDIALS_SUNMATRIX_MAGMADENSE) || !defined(SUNDIALS_SUNLINSOL_MAGMADENSE) || \
+    !defined(SUNDIALS_MAGMA_BACKENDS_CUDA)
+#error "the targets and headers define the macros that clients test"
 #endif
 #ifndef SUN_COMM_NULL  // before SUNDIALS 7
 #define SUN_COMM_NULL NULL
