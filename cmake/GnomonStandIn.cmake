@@ -24,3 +24,13 @@ function(gnomon_stand_in module symbol target)
                  "$<BUILD_INTERFACE:$<HOST_LINK:SHELL:${option}>>")
   endforeach()
 endfunction()
+
+# `prefix` is that of Gnomon's targets.
+function(gnomon_stand_in_for_block_modules prefix)
+  gnomon_stand_in(sunmatrixmagmadense SUNMatrix_MagmaDense ${prefix}sunmatrixmagmadense)
+  gnomon_stand_in(sunlinsolmagmadense SUNLinSol_MagmaDense ${prefix}sunlinsolmagmadense)
+  if(TARGET ${prefix}sunmatrixcusparse_shared)
+    gnomon_stand_in(sunmatrixcusparse SUNMatrix_cuSparse_NewCSR ${prefix}sunmatrixcusparse)
+    gnomon_stand_in(sunlinsolcusolversp SUNLinSol_cuSolverSp_batchQR ${prefix}sunlinsolcusolversp)
+  endif()
+endfunction()

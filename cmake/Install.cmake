@@ -8,7 +8,7 @@ install(FILES LICENSE TYPE DOC)
 
 # gnomon/first/ leads to the headers that SUNDIALS may have too. It can head the search path, which
 # include/ cannot: the compiler ignores -I for a folder that is also a system one.
-# gnomon/first-magma/ does the same for the programs that link Gnomon's MAGMA modules.
+# The two other folders do the same for the programs that link Gnomon's matrix and solver modules.
 function(gnomon_install_first folder)
   foreach(header IN LISTS ARGN)
     file(CONFIGURE OUTPUT "${folder}/${header}" @ONLY
@@ -18,6 +18,7 @@ function(gnomon_install_first folder)
 endfunction()
 gnomon_install_first(first ${gnomon_vector_headers})
 gnomon_install_first(first-magma ${gnomon_magma_headers})
+gnomon_install_first(first-sparse ${gnomon_sparse_headers})
 
 set(gnomon_component_packages "")
 foreach(name IN LISTS gnomon_libraries)

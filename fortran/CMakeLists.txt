@@ -28,6 +28,21 @@ foreach(kind shared static)
 endforeach()
 install(FILES "${modules}/fnvector_cuda_mod.mod" DESTINATION "${installed_modules}")
 
+set(block_modules fgnomon_blocks_mod fsunlinsol_magmadense_mod fsunmatrix_magmadense_mod)
+list(TRANSFORM block_modules APPEND .F90 OUTPUT_VARIABLE sources)
+add_library(gnomon_fortran_block_objects OBJECT ${sources})
+gnomon_set_fortran_options(gnomon_fortran_block_objects)
+target_link_libraries(gnomon_fortran_block_objects PRIVATE gnomon_fnveccuda_mod_shared)
+set_target_properties(gnomon_fortran_block_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY "${modules}")
+gnomon_add_library(fblocks_mod OUTPUT_NAME gnomon_fblocks_mod
+  OBJECTS gnomon_fortran_block_objects LANGUAGE Fortran
+  EXPORTS "*fgnomon_blocks_mod*" "*_magmadense_mod*" NEEDS fnveccuda_mod sunlinsolmagmadense)
+foreach(module IN LISTS block_modules)
+  gnomon_uses_fortran_module(${module}.F90)
+  install(FILES "${modules}/${module}.mod" DESTINATION "${installed_modules}")
+endforeach()
+
 if(GNOMON_BUILD_EXAMPLES)
   add_executable(fortran_logistic example/logistic.F90)
   gnomon_set_fortran_options(fortran_logistic)

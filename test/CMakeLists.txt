@@ -88,6 +88,19 @@ if(NOT direct_solvers.c IN_LIST suites_everywhere)
 endif()
 add_suites(gpu gnomon_tests cuda ${suites_everywhere} ${suites_cuda})
 
+# The sparse modules have programs of their own, so that the others need no cuSPARSE.
+set(sparse_sources suites/sparse_names.c support/handles.c)
+add_test_program(gnomon_emulated_sparse_tests gnomon_emulated_test_support ${sparse_sources})
+add_suites(emulator gnomon_emulated_sparse_tests cuda sparse_names.c)
+if(TARGET Gnomon::sunlinsolcusolversp)
+  add_test_program(gnomon_sparse_tests gnomon_test_support ${sparse_sources})
+  target_link_libraries(gnomon_sparse_tests PRIVATE Gnomon::sunlinsolcusolversp)
+  add_suites(host gnomon_sparse_tests host sparse_names.c)
+  add_suites(gpu gnomon_sparse_tests cuda sparse_names.c)
+else()
+  add_skipped_test(host sparse_names "this toolkit lacks cuSPARSE or cuSOLVER")
+endif()
+
 # Open MPI: stay on this machine, run in containers and on few cores, and its leaks are not ours.
 set(mpi_launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 set(mpi_environment

@@ -1,5 +1,5 @@
 if(gnomon_no_fortran)
-  foreach(name fortran_bindings fortran_example)
+  foreach(name fortran_bindings fortran_blocks fortran_example)
     add_skipped_test(host ${name} "${gnomon_no_fortran}")
     add_skipped_test(gpu ${name} "${gnomon_no_fortran}")
   endforeach()
@@ -23,6 +23,11 @@ gnomon_uses_fortran_module(bindings.F90)
 target_link_libraries(fortran_bindings PRIVATE fortran_native_view Gnomon::fnveccuda_mod)
 set_target_properties(fortran_bindings PROPERTIES LINKER_LANGUAGE Fortran)
 add_fortran_test(fortran_bindings fortran_bindings)
+
+add_executable(fortran_blocks blocks.F90)
+gnomon_set_fortran_options(fortran_blocks)
+target_link_libraries(fortran_blocks PRIVATE Gnomon::fblocks_mod)
+add_fortran_test(fortran_blocks fortran_blocks)
 
 if(GNOMON_BUILD_EXAMPLES)
   add_fortran_test(fortran_example fortran_logistic)

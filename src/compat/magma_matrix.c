@@ -2,11 +2,8 @@
 #include <stdlib.h>
 #include <sunmatrix/sunmatrix_magmadense.h>
 
+#include "compat/dimensions.h"
 #include "sunmatrix/matrix.h"
-
-static bool fits_index(size_t size) {
-  return size <= (sizeof(sunindextype) > 4 ? (size_t)INT64_MAX : (size_t)INT32_MAX);
-}
 
 // ---- Constructors
 
@@ -63,34 +60,31 @@ SUNMatrix SUNMatrix_MagmaDenseBlock(sunindextype blocks, sunindextype block_rows
 
 // ---- Sizes
 
-enum { BLOCKS = 1, ROWS = 2, COLUMNS = 4 };
-
-// The product of some of the matrix's three dimensions.
-static sunindextype size_of(SUNMatrix A, const char* function, unsigned factors) {
+static sunindextype size_of(SUNMatrix A, const char* function, unsigned dimensions) {
   const GnMatrix* matrix = gn_check_matrix(A, function);
   if (!matrix) return -1;
-  const size_t size = (factors & BLOCKS ? matrix->blocks.count : 1) *
-                      (factors & ROWS ? matrix->blocks.rows : 1) *
-                      (factors & COLUMNS ? matrix->blocks.columns : 1);
-  if (fits_index(size)) return (sunindextype)size;
-  gn_report(A->sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "%zu does not fit in sunindextype", size);
-  return -1;
+  const GnBlocks* a = &matrix->blocks;
+  return (sunindextype)gn_size_of((GnDimensions){a->count, a->rows, a->columns, gn_block_size(a)},
+                                  dimensions, sizeof(sunindextype) > 4 ? INT64_MAX : INT32_MAX,
+                                  function, A->sunctx);
 }
 
-sunindextype SUNMatrix_MagmaDense_Rows(SUNMatrix A) { return size_of(A, __func__, BLOCKS | ROWS); }
+sunindextype SUNMatrix_MagmaDense_Rows(SUNMatrix A) {
+  return size_of(A, __func__, GN_BLOCKS | GN_ROWS);
+}
 sunindextype SUNMatrix_MagmaDense_Columns(SUNMatrix A) {
-  return size_of(A, __func__, BLOCKS | COLUMNS);
+  return size_of(A, __func__, GN_BLOCKS | GN_COLUMNS);
 }
 sunindextype SUNMatrix_MagmaDense_LData(SUNMatrix A) {
-  return size_of(A, __func__, BLOCKS | ROWS | COLUMNS);
+  return size_of(A, __func__, GN_BLOCKS | GN_ENTRIES);
 }
-sunindextype SUNMatrix_MagmaDense_NumBlocks(SUNMatrix A) { return size_of(A, __func__, BLOCKS); }
-sunindextype SUNMatrix_MagmaDense_BlockRows(SUNMatrix A) { return size_of(A, __func__, ROWS); }
+sunindextype SUNMatrix_MagmaDense_NumBlocks(SUNMatrix A) { return size_of(A, __func__, GN_BLOCKS); }
+sunindextype SUNMatrix_MagmaDense_BlockRows(SUNMatrix A) { return size_of(A, __func__, GN_ROWS); }
 sunindextype SUNMatrix_MagmaDense_BlockColumns(SUNMatrix A) {
-  return size_of(A, __func__, COLUMNS);
+  return size_of(A, __func__, GN_COLUMNS);
 }
 sunindextype SUNMatrix_MagmaDense_BlockLData(SUNMatrix A) {
-  return size_of(A, __func__, ROWS | COLUMNS);
+  return size_of(A, __func__, GN_ENTRIES);
 }
 
 // ---- Addresses

@@ -4,8 +4,10 @@
 #include "sunlinsol/solver.h"
 
 SUNLinearSolver SUNLinSol_MagmaDense(N_Vector y, SUNMatrix A, SUNContext sunctx) {
-  if (!gn_check_sunctx(sunctx, __func__)) return NULL;
-  SUNLinearSolver S = gn_new_solver(__func__, y, A, SUNLINEARSOLVER_MAGMADENSE);
+  const GnMatrix* matrix = gn_check_sunctx(sunctx, __func__) ? gn_check_matrix(A, __func__) : NULL;
+  if (!matrix) return NULL;
+  SUNLinearSolver S =
+      gn_new_solver(__func__, y, matrix->buffer, matrix->blocks, SUNLINEARSOLVER_MAGMADENSE);
   if (S) S->sunctx = sunctx;
   return S;
 }

@@ -7,6 +7,8 @@ set(sources
   ../sunmatrix/kernels.cu
   ../sunmatrix/life_cycle.c
   ../sunmatrix/operations.c
+  ../sunmatrix/sparse.c
+  ../sunmatrix/sparse_pattern.c
   ../sunmatrix/transfer.c
   device_factor.c
   factor.cu

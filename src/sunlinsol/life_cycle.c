@@ -1,6 +1,5 @@
 // Making and freeing the block solver, and its getters.
-#include <stdlib.h>
-
+#include "common/empty_object.h"
 #include "sunlinsol/solver.h"
 
 static SUNLinearSolver_Type get_type(SUNLinearSolver S) {
@@ -29,14 +28,13 @@ static void fill_op_table(SUNLinearSolver_Ops ops) {
   ops->free = gn_solver_free;
 }
 
-static bool can_solve(const char* function, N_Vector y, const GnMatrix* matrix) {
-  SUNContext sunctx = matrix->buffer->sunctx;
-  const GnBlocks* blocks = &matrix->blocks;
+static bool can_solve(const char* function, N_Vector y, N_Vector matrix, const GnBlocks* blocks) {
+  SUNContext sunctx = matrix->sunctx;
   const GnStatus problem = gn_vector_problem(y);
   if (gn_failed(problem))
     gn_report(sunctx, function, problem.code, "the vector %s", problem.what);
-  else if (gn_backend(y) != gn_backend(matrix->buffer) ||
-           gn_context(y)->device != gn_context(matrix->buffer)->device)
+  else if (gn_backend(y) != gn_backend(matrix) ||
+           gn_context(y)->device != gn_context(matrix)->device)
     gn_report(sunctx, function, SUN_ERR_ARG_INCOMPATIBLE,
               "the vector and the matrix are on different backends or devices");
   else if (blocks->rows != blocks->columns)
@@ -54,40 +52,28 @@ static bool can_solve(const char* function, N_Vector y, const GnMatrix* matrix) 
   return false;
 }
 
-SUNLinearSolver gn_new_solver(const char* function, N_Vector y, SUNMatrix A,
+SUNLinearSolver gn_new_solver(const char* function, N_Vector y, N_Vector matrix, GnBlocks shape,
                               SUNLinearSolver_ID id) {
-  const GnMatrix* matrix = gn_check_matrix(A, function);
-  if (!matrix || !can_solve(function, y, matrix)) return NULL;
+  if (!can_solve(function, y, matrix, &shape)) return NULL;
   // The buffer comes first, because its helper may throw. It is a clone of y, so a setup uses the
   // workspace that y's reductions have, and needs none of its own.
-  const GnBlocks* blocks = &matrix->blocks;
-  N_Vector buffer = gn_new_buffer(function, y, false, blocks->count * blocks->rows * sizeof(GnRow));
-  if (!buffer) return NULL;
-
-  // SUNDIALS's own constructor does not survive a failed malloc.
-  SUNLinearSolver S = calloc(1, sizeof *S);
-  SUNLinearSolver_Ops ops = calloc(1, sizeof *ops);
-  GnSolver* solver = calloc(1, sizeof *solver);
-  if (!S || !ops || !solver) {
-    free(S);
-    free(ops);
-    free(solver);
+  N_Vector buffer = gn_new_buffer(function, y, false, shape.count * shape.rows * sizeof(GnRow));
+  SUNLinearSolver S = buffer ? gn_new_empty_solver(function, sizeof(GnSolver), y->sunctx) : NULL;
+  if (!S) {
     N_VDestroy_Cuda(buffer);
-    gn_report(y->sunctx, function, SUN_ERR_MALLOC_FAIL, "no host memory for the solver");
     return NULL;
   }
-  *solver = (GnSolver){
-      .shape = *blocks, .buffer = buffer, .id = id, .singular_column = GN_NO_SINGULAR_COLUMN};
-  solver->shape.values = NULL;
-  fill_op_table(ops);
-  S->content = solver;
-  S->ops = ops;
-  S->sunctx = y->sunctx;
+  shape.values = NULL;
+  *(GnSolver*)S->content = (GnSolver){
+      .shape = shape, .buffer = buffer, .id = id, .singular_column = GN_NO_SINGULAR_COLUMN};
+  fill_op_table(S->ops);
   return S;
 }
 
 SUNLinearSolver Gnomon_NewBlockLU(N_Vector y, SUNMatrix A) {
-  return gn_new_solver(__func__, y, A, SUNLINEARSOLVER_CUSTOM);
+  const GnMatrix* matrix = gn_check_matrix(A, __func__);
+  return matrix ? gn_new_solver(__func__, y, matrix->buffer, matrix->blocks, SUNLINEARSOLVER_CUSTOM)
+                : NULL;
 }
 
 SUNErrCode gn_solver_initialize(SUNLinearSolver S) {
@@ -101,6 +87,7 @@ SUNErrCode gn_solver_free(SUNLinearSolver S) {
   if (!S) return SUN_SUCCESS;
   GnSolver* solver = gn_check_solver(S, "SUNLinSolFree");
   if (!solver) return SUN_ERR_ARG_WRONGTYPE;
+  gn_matrix_destroy(solver->own_matrix);
   N_VDestroy_Cuda(solver->buffer);
   free(solver);
   free(S->ops);

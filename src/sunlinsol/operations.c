@@ -11,22 +11,11 @@ static GnFactors factors_of(const GnSolver* solver, const GnMatrix* matrix) {
   return (GnFactors){matrix->blocks, gn_content(solver->buffer)->device_data->ptr};
 }
 
-// Before 7.8, SUNDIALS's solvers take a code that they do not list for success.
-static int listed_code(SUNErrCode code) {
-  if (code == SUN_SUCCESS) return code;
-#if GNOMON_SUNDIALS_HAS_HANDLERS
-  return code == SUN_ERR_EXT_FAIL || code == SUN_ERR_MEM_FAIL ? code : SUN_ERR_ARG_INCOMPATIBLE;
-#else
-  if (code == SUN_ERR_EXT_FAIL) return SUNLS_PACKAGE_FAIL_UNREC;
-  return code == SUN_ERR_MEM_FAIL ? SUNLS_MEM_FAIL : SUNLS_ILL_INPUT;
-#endif
-}
-
 // Factors that cannot be trusted must not look like a success, or like a singular matrix.
 static int end(GnCall* call, GnSolver* solver) {
   if (!gn_failed(call->status)) call->status = call->inherited;
-  solver->last_flag = listed_code(call->status.code);
-  return listed_code(gn_call_end(call));
+  solver->last_flag = gn_listed_code(call->status.code);
+  return gn_listed_code(gn_call_end(call));
 }
 
 // ---- Setup
@@ -45,7 +34,7 @@ static void factor(GnCall* call, GnSolver* solver, GnMatrix* matrix) {
 int gn_solver_setup(SUNLinearSolver S, SUNMatrix A) {
   static const char function[] = "SUNLinSolSetup";
   GnSolver* solver = gn_check_solver(S, function);
-  if (!solver) return listed_code(SUN_ERR_ARG_WRONGTYPE);
+  if (!solver) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
   GnMatrix* matrix = gn_matrix_of(A);
   const GnOperands operands = {1,
                                1,
@@ -79,7 +68,7 @@ int gn_solver_solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, GnRe
   static const char function[] = "SUNLinSolSolve";
   (void)tolerance;
   GnSolver* solver = gn_check_solver(S, function);
-  if (!solver) return listed_code(SUN_ERR_ARG_WRONGTYPE);
+  if (!solver) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
   const GnMatrix* matrix = gn_matrix_of(A);
   const size_t length = solver->shape.count * solver->shape.rows;
   const GnOperands operands = {1,

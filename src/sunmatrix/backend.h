@@ -3,11 +3,13 @@
 #pragma once
 
 #include "sunmatrix/differences.h"
+#include "sunmatrix/sparse_passes.h"
 
 typedef struct {
   GnStatus (*scale_add_identity)(GnReal c, const GnBlocks* blocks, cudaStream_t stream);
   GnStatus (*multiply)(const GnProduct* product, cudaStream_t stream);
   GnStatus (*difference)(const GnDifferences* differences, cudaStream_t stream);
+  GnStatus (*run_sparse)(const GnSparseWork* work, cudaStream_t stream);
 } GnMatrixBackend;
 
 GN_BEGIN_C

@@ -5,21 +5,22 @@ bool gn_require_matrix(GnCall* call, const GnMatrix* matrix) {
   if (!matrix && !gn_failed(call->status))
     gn_call_refuse(call, SUN_ERR_ARG_WRONGTYPE,
                    "a matrix is NULL, or not a block matrix of Gnomon's");
+  return matrix && !gn_failed(call->status);
+}
+
+bool gn_require_same_shape(GnCall* call, GnBlocks given, GnBlocks needed) {
+  if (given.count != needed.count || given.rows != needed.rows || given.columns != needed.columns)
+    gn_call_refuse(call, SUN_ERR_ARG_DIMSMISMATCH,
+                   "the matrix has %zu blocks of %zu by %zu, but needs %zu of %zu by %zu",
+                   given.count, given.rows, given.columns, needed.count, needed.rows,
+                   needed.columns);
+  else if (given.order != needed.order)
+    gn_call_refuse(call, SUN_ERR_ARG_INCOMPATIBLE, "the matrix is for vectors in the other order");
   return !gn_failed(call->status);
 }
 
 bool gn_require_shape(GnCall* call, const GnMatrix* matrix, const GnBlocks* shape) {
-  if (!gn_require_matrix(call, matrix)) return false;
-  const GnBlocks* blocks = &matrix->blocks;
-  if (blocks->count != shape->count || blocks->rows != shape->rows ||
-      blocks->columns != shape->columns)
-    gn_call_refuse(call, SUN_ERR_ARG_DIMSMISMATCH,
-                   "the matrix has %zu blocks of %zu by %zu, but needs %zu of %zu by %zu",
-                   blocks->count, blocks->rows, blocks->columns, shape->count, shape->rows,
-                   shape->columns);
-  else if (blocks->order != shape->order)
-    gn_call_refuse(call, SUN_ERR_ARG_INCOMPATIBLE, "the matrix is for vectors in the other order");
-  return !gn_failed(call->status);
+  return gn_require_matrix(call, matrix) && gn_require_same_shape(call, matrix->blocks, *shape);
 }
 
 bool gn_require_length(GnCall* call, const char* role, N_Vector v, size_t length) {

@@ -44,6 +44,19 @@ static GnStatus difference(const GnDifferences* differences, cudaStream_t stream
   return gn_ok();
 }
 
+GN_INLINE void run_sparse_items(const void* state, size_t first, size_t end) {
+  const GnSparseWork work = *(const GnSparseWork*)state;
+  for (size_t i = first; i < end; i++) gn_sparse_at(&work, i);
+}
+GN_DEFINE_BLOCK_RANGE(sparse_range, run_sparse_items)
+
+static GnStatus run_sparse(const GnSparseWork* work, cudaStream_t stream) {
+  (void)stream;
+  const GnBlocks one_for_each_item = {.count = gn_sparse_items(work), .rows = 1, .columns = 1};
+  gn_share_blocks(&one_for_each_item, sparse_range(), work);
+  return gn_ok();
+}
+
 static GnStatus scale_add_identity(GnReal c, const GnBlocks* blocks, cudaStream_t stream) {
   (void)stream;
   gn_share_blocks(blocks, scale_range(), &(Scaling){c, blocks});
@@ -57,6 +70,6 @@ static GnStatus multiply(const GnProduct* product, cudaStream_t stream) {
 }
 
 const GnMatrixBackend* gn_host_matrix_backend(void) {
-  static const GnMatrixBackend backend = {scale_add_identity, multiply, difference};
+  static const GnMatrixBackend backend = {scale_add_identity, multiply, difference, run_sparse};
   return &backend;
 }

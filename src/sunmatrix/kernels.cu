@@ -38,6 +38,12 @@ __global__ void __launch_bounds__(GN_DEFAULT_THREADS)
   if (at < differences.blocks.count * differences.blocks.rows) gn_difference_at(&differences, at);
 }
 
+__global__ void __launch_bounds__(GN_DEFAULT_THREADS)
+    matrix_sparse_kernel(const GnSparseWork work) {
+  const size_t at = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (at < gn_sparse_items(&work)) gn_sparse_at(&work, at);
+}
+
 Grid grid_for(size_t count) {
   return {gn_divide_up(count, GN_DEFAULT_THREADS), GN_DEFAULT_THREADS};
 }
@@ -60,10 +66,16 @@ GnStatus difference(const GnDifferences* differences, cudaStream_t stream) {
       launch_kernel(matrix_difference_kernel, grid, gn_unlimited_launch(stream), *differences));
 }
 
+GnStatus run_sparse(const GnSparseWork* work, cudaStream_t stream) {
+  return gn_launch_status(launch_kernel(matrix_sparse_kernel, grid_for(gn_sparse_items(work)),
+                                        gn_unlimited_launch(stream), *work));
+}
+
 }  // namespace
 }  // namespace gn
 
 const GnMatrixBackend* gn_cuda_matrix_backend(void) {
-  static const GnMatrixBackend backend = {gn::scale_add_identity, gn::multiply, gn::difference};
+  static const GnMatrixBackend backend = {gn::scale_add_identity, gn::multiply, gn::difference,
+                                          gn::run_sparse};
   return &backend;
 }

@@ -1,6 +1,5 @@
 // Making, cloning and destroying a block matrix, and its getters.
-#include <stdlib.h>
-
+#include "common/empty_object.h"
 #include "sunmatrix/matrix.h"
 
 static SUNMatrix_ID get_id(SUNMatrix A) { return ((const GnMatrix*)A->content)->id; }
@@ -47,24 +46,14 @@ SUNMatrix gn_new_matrix(const char* function, N_Vector like, GnBlocks blocks, SU
   N_Vector buffer = gn_new_buffer(function, like, gn_private(like)->managed, bytes);
   if (!buffer) return NULL;
 
-  // SUNDIALS's own constructor does not survive a failed malloc.
-  SUNMatrix A = calloc(1, sizeof *A);
-  SUNMatrix_Ops ops = calloc(1, sizeof *ops);
-  GnMatrix* matrix = calloc(1, sizeof *matrix);
-  if (!A || !ops || !matrix) {
-    free(A);
-    free(ops);
-    free(matrix);
+  SUNMatrix A = gn_new_empty_matrix(function, sizeof(GnMatrix), like->sunctx);
+  if (!A) {
     N_VDestroy_Cuda(buffer);
-    gn_report(like->sunctx, function, SUN_ERR_MALLOC_FAIL, "no host memory for the matrix");
     return NULL;
   }
   blocks.values = gn_device_array(buffer);
-  *matrix = (GnMatrix){.blocks = blocks, .buffer = buffer, .id = id};
-  fill_op_table(ops);
-  A->content = matrix;
-  A->ops = ops;
-  A->sunctx = like->sunctx;
+  *(GnMatrix*)A->content = (GnMatrix){.blocks = blocks, .buffer = buffer, .id = id};
+  fill_op_table(A->ops);
   return A;
 }
 

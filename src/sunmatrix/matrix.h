@@ -61,6 +61,7 @@ static inline GnOperand gn_matrix_operand(const GnMatrix* matrix) {
 // Each refuses a call that has begun unless its arguments are good, and returns whether the call
 // can go on.
 bool gn_require_matrix(GnCall* call, const GnMatrix* matrix);
+bool gn_require_same_shape(GnCall* call, GnBlocks given, GnBlocks needed);
 bool gn_require_shape(GnCall* call, const GnMatrix* matrix, const GnBlocks* shape);
 bool gn_require_length(GnCall* call, const char* role, N_Vector v, size_t length);
 bool gn_require_vectors(GnCall* call, N_Vector input, size_t input_length, N_Vector output,
@@ -86,6 +87,10 @@ SUNErrCode gn_matrix_multiply(SUNMatrix A, N_Vector x, N_Vector y)
 SUNErrCode gn_matrix_multiply_transposed(SUNMatrix A, N_Vector x, N_Vector y);
 
 // ---- transfer.c
+
+// The work of a call that copies between `host` and memory that `buffer` stands for. It waits.
+void gn_copy_in_call(GnCall* call, N_Vector buffer, SUNMemory on_device, bool to_device, void* host,
+                     size_t bytes);
 
 // Copies all the values between the matrix and `host`. Complete on return.
 SUNErrCode gn_matrix_transfer(const char* function, SUNMatrix A, bool to_device, GnReal* host)

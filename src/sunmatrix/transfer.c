@@ -3,6 +3,16 @@
 
 #include "sunmatrix/matrix.h"
 
+void gn_copy_in_call(GnCall* call, N_Vector buffer, SUNMemory on_device, bool to_device, void* host,
+                     size_t bytes) {
+  GnMemory on_host = gn_memory_view(host, SUNMEMTYPE_HOST, bytes);
+  bool waited = false;
+  call->status = gn_backend(buffer)->copy(
+      gn_content(buffer)->mem_helper, to_device ? on_device : &on_host,
+      to_device ? &on_host : on_device, bytes, call->dispatch.launch.stream, &waited);
+  if (waited) gn_context_count(call->dispatch.context, GNOMON_COUNTER_WAITS, 1);
+}
+
 static SUNErrCode copy(const char* function, N_Vector buffer, bool to_device, void* host,
                        size_t bytes) {
   const GnOperands operands = {1, 1, .x = gn_only_if(!to_device, gn_one(buffer)),
@@ -10,17 +20,10 @@ static SUNErrCode copy(const char* function, N_Vector buffer, bool to_device, vo
   GnCall call GN_ENDED_ON_EXCEPTION;
   if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands) && !host)
     gn_call_refuse(&call, SUN_ERR_ARG_CORRUPT, "the host's array is NULL");
-  if (!gn_failed(call.status)) {
-    GnMemory on_host = gn_memory_view(host, SUNMEMTYPE_HOST, bytes);
-    SUNMemory on_device = gn_content(buffer)->device_data;
-    bool waited = false;
-    call.status = gn_backend(buffer)->copy(
-        gn_content(buffer)->mem_helper, to_device ? on_device : &on_host,
-        to_device ? &on_host : on_device, bytes, call.dispatch.launch.stream, &waited);
-    if (waited) gn_context_count(call.dispatch.context, GNOMON_COUNTER_WAITS, 1);
-    // As a vector's copies do, so that values that cannot be trusted do not leave unnoticed.
-    if (!gn_failed(call.status)) call.status = gn_sticky_error(call.dispatch.context);
-  }
+  if (!gn_failed(call.status))
+    gn_copy_in_call(&call, buffer, gn_content(buffer)->device_data, to_device, host, bytes);
+  // As a vector's copies do, so that values that cannot be trusted do not leave unnoticed.
+  if (!gn_failed(call.status)) call.status = call.inherited;
   return gn_call_end(&call);
 }
 

@@ -16,7 +16,11 @@ add_labelled_test(package exports host
 add_labelled_test(package static_exports host
   "${here}/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda_static> ${lists})
 
-foreach(library blocks sunmatrixmagmadense sunlinsolmagmadense)
+set(libraries blocks sunmatrixmagmadense sunlinsolmagmadense)
+if(TARGET Gnomon::sunlinsolcusolversp)
+  list(APPEND libraries sunmatrixcusparse sunlinsolcusolversp)
+endif()
+foreach(library IN LISTS libraries)
   foreach(kind shared static)
     add_labelled_test(package ${library}_${kind}_exports host "${here}/check_exports.sh" "${CMAKE_NM}"
       $<TARGET_FILE:Gnomon::${library}_${kind}> "${here}/exports_${library}.txt")

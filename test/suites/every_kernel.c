@@ -2,6 +2,7 @@
 #include <gnomon/block_jacobian.h>
 
 #include "common/tuning.h"
+#include "sunmatrix/sparse.h"
 #include "support/batch.h"
 #include "support/fused_case.h"
 #include "support/vectors.h"
@@ -128,4 +129,20 @@ TEST(the_kernels_of_the_block_matrix_run) {
   CHECK_RAMP(v[1], 5, 5);
   SUNMatDestroy(A);
   free_pool(pool);
+}
+
+// Through the library's internal functions, since the public ones need cuSPARSE.
+TEST(the_kernel_of_the_sparse_matrix_runs) {
+  N_Vector x = new_ramp(300, 1, 1);
+  N_Vector y = N_VClone(x);
+  GnSparse sparse = {.blocks = {300, 1, 1, .entries = 1}, .has_fixed_pattern = true};
+  CHECK(gn_sparse_allocate(__func__, &sparse, x));
+  CHECK_OK(gn_sparse_transfer(__func__, &sparse, true,
+                              (GnSparseBlocks){.starts = (int[]){0, 1}, .indices = (int[]){0}}));
+  CHECK_OK(gn_sparse_zero(&sparse));
+  CHECK_OK(gn_sparse_scale_add_identity(0, &sparse));
+  CHECK_OK(gn_sparse_scale_add(2, &sparse, &sparse));
+  CHECK_OK(gn_sparse_multiply(&sparse, x, y));
+  CHECK_RAMP(y, 3, 3);
+  DESTROY(x, y, sparse.buffer);
 }

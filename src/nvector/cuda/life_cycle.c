@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/backend_choice.h"
-#include "common/empty_vector.h"
+#include "common/empty_object.h"
 #include "nvector/cuda/vector.h"
 #include "runtime/policy.h"
 

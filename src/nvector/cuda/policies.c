@@ -82,6 +82,12 @@ SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream) {
   return install(v, __func__, made, status);
 }
 
+SUNErrCode gn_take_stream_of(const char* function, N_Vector v, const SUNCudaExecPolicy* policy) {
+  cudaStream_t stream = NULL;
+  const SUNErrCode code = gn_report_status(v->sunctx, function, gn_policy_stream(policy, &stream));
+  return code != SUN_SUCCESS ? code : Gnomon_SetStream(v, stream);
+}
+
 SUNErrCode Gnomon_GetStream(N_Vector v, cudaStream_t* stream) {
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;

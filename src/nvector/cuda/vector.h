@@ -144,6 +144,12 @@ void gn_set_array(N_Vector v, GnReal* data, bool on_host);
 // On the host backend: computes in `data` from now on, and keeps the host array apart from it.
 void gn_split_arrays(N_Vector v, GnReal* data);
 
+// ---- policies.c
+
+// Moves v to the stream of a policy, and ignores the policy's shape.
+SUNErrCode gn_take_stream_of(const char* function, N_Vector v, const SUNCudaExecPolicy* policy)
+    GN_INTERNAL_EXPORT(gn_take_stream_of);
+
 // ---- pointers.c
 
 // The op table's entries for N_VGetArrayPointer and N_VSetArrayPointer.

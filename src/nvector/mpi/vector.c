@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "common/empty_vector.h"
+#include "common/empty_object.h"
 #include "nvector/cuda/each_operand.h"
 #include "nvector/mpi/allreduce.h"
 

@@ -1,0 +1,3 @@
+#pragma once
+
+typedef struct cusolverSpContext* cusolverSpHandle_t;
