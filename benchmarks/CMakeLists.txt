@@ -1,7 +1,11 @@
+if(NOT gnomon_openmp_runtime)
+  message(FATAL_ERROR "The benchmarks need OpenMP for their peers, and this build has none.")
+endif()
+
 add_library(benchmark_support STATIC
   cases.c contenders.c cub.cu data.c kernels.cu machine.c options.c peers.c race.c table.c)
 gnomon_set_compiler_options(benchmark_support)
-target_compile_options(benchmark_support PUBLIC "$<$<COMPILE_LANGUAGE:C>:SHELL:${OpenMP_C_FLAGS}>")
+target_compile_options(benchmark_support PUBLIC "$<$<COMPILE_LANGUAGE:C>:SHELL:${gnomon_openmp_flags}>")
 target_link_libraries(benchmark_support PUBLIC
   Gnomon::nveccuda SUNDIALS::nvecserial ${gnomon_system_libraries} ${CMAKE_DL_LIBS})
 # By its file, since SUNDIALS's target also names libgomp's path, which CMake then warns about.

@@ -7,8 +7,21 @@ function(gnomon_set_compiler_options target)
     CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON)
   target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:_POSIX_C_SOURCE=200809L>)
 
-  # No contraction, so that the CPU and the GPU round alike.
-  set(host -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
+  # mpi.h, which SUNDIALS's headers may include, would make C++ code need a further library.
+  target_compile_definitions(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX,CUDA>:OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX>")
+
+  # IEEE arithmetic without contraction, whatever a parent project has asked for: binned sums and
+  # NaNs depend on it, and the CPU and the GPU then round alike. CMake drops an option that the
+  # parent has given already, wherever that stands, unless it is part of a SHELL group.
+  set(ieee "-fno-fast-math -ffp-contract=off")
+  string(REPLACE " " "," ieee_for_nvcc "${ieee}")
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${ieee}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-fmad=false -ftz=false -prec-div=true -prec-sqrt=true>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${ieee_for_nvcc}>")
+
+  set(host -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
     # The opcode tables rely on this: a switch that lacks a case must not compile.
     -Werror=switch)
   list(JOIN host "," host_for_nvcc)
@@ -16,5 +29,5 @@ function(gnomon_set_compiler_options target)
     "$<$<COMPILE_LANGUAGE:C,CXX>:${host};-Wpedantic;-Wsign-conversion;-Wcast-qual;-Wundef;-Wvla>"
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
     "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=${host_for_nvcc}>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_for_nvcc}>")
 endfunction()

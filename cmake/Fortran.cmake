@@ -4,18 +4,9 @@ gnomon_auto_option(GNOMON_BUILD_FORTRAN "Build the Fortran module" fortran_wante
 
 include(CheckLanguage)
 include(CheckSourceCompiles)
-include(CheckSymbolExists)
 include("${CMAKE_CURRENT_LIST_DIR}/GnomonFortranModules.cmake")
 
-# Neither check below is cached, since the next run may be given another SUNDIALS.
-function(gnomon_sundials_defines macro result)
-  set(CMAKE_REQUIRED_LIBRARIES ${gnomon_sundials_core})
-  set(CMAKE_REQUIRED_QUIET ON)
-  check_symbol_exists(${macro} sundials/sundials_config.h gnomon_defined)
-  set(${result} "${gnomon_defined}" PARENT_SCOPE)
-  unset(gnomon_defined CACHE)
-endfunction()
-
+# The result is not cached, since the next run may be given another SUNDIALS.
 function(gnomon_can_read_modules result)
   set(CMAKE_REQUIRED_INCLUDES "${gnomon_sundials_module_dir}")
   set(CMAKE_REQUIRED_QUIET ON)
@@ -37,9 +28,8 @@ if(NOT fortran_wanted)
 elseif(NOT gnomon_sundials_module_dir)
   set(gnomon_no_fortran "this SUNDIALS has no Fortran modules")
 else()
-  gnomon_sundials_defines(SUNDIALS_DOUBLE_PRECISION double_precision)
   check_language(Fortran)
-  if(NOT double_precision)
+  if(NOT gnomon_sundials_precision STREQUAL "double")
     set(gnomon_no_fortran "the Fortran modules of SUNDIALS are for double precision only")
   elseif(NOT CMAKE_Fortran_COMPILER)
     set(gnomon_no_fortran "there is no Fortran compiler")

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Gnomon")
 get_property(gnomon_libraries GLOBAL PROPERTY gnomon_libraries)
 
-install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 # gnomon/first/ leads to the headers that SUNDIALS may have too. It can head the search path, which
@@ -33,5 +33,5 @@ configure_file(cmake/GnomonConfig.cmake.in GnomonConfig.cmake @ONLY)
 write_basic_package_version_file(GnomonConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/GnomonConfig.cmake"
               "${PROJECT_BINARY_DIR}/GnomonConfigVersion.cmake"
-              cmake/GnomonFortranModules.cmake cmake/GnomonStandIn.cmake
+              cmake/GnomonFortranModules.cmake cmake/GnomonStandIn.cmake cmake/GnomonSundials.cmake
         DESTINATION "${package_dir}")

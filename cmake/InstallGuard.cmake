@@ -1,6 +1,7 @@
 # Refuses to install over SUNDIALS's own CUDA modules. It must precede every other install rule.
 set(gnomon_vector_headers
-  nvector/nvector_cuda.h sundials/sundials_cuda_policies.hpp sunmemory/sunmemory_cuda.h)
+  nvector/nvector_cuda.h nvector/nvector_cuda_deprecated.h
+  sundials/sundials_cuda_policies.hpp sunmemory/sunmemory_cuda.h)
 set(gnomon_magma_headers sunlinsol/sunlinsol_magmadense.h sunmatrix/sunmatrix_magmadense.h)
 set(gnomon_sparse_headers sunlinsol/sunlinsol_cusolversp_batchqr.h sunmatrix/sunmatrix_cusparse.h)
 

@@ -18,6 +18,10 @@ function(gnomon_add_library name)
   add_library(${shared} SHARED $<TARGET_OBJECTS:${arg_OBJECTS}>)
   gnomon_limit_exports(${shared} ${arg_EXPORTS})
   target_link_options(${shared} PRIVATE LINKER:--no-undefined)
+  # Linked with a parent project's -ffast-math or -Ofast, it would flush subnormals in every program
+  # that loads it.
+  target_link_options(${shared} PRIVATE
+    "$<$<LINK_LANGUAGE:C,CXX>:SHELL:-O3 -fno-fast-math -fno-unsafe-math-optimizations>")
   # The run path finds Gnomon's other libraries wherever they are moved together, and a SUNDIALS or
   # a toolkit outside the loader's path.
   set_property(TARGET ${shared} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
@@ -63,7 +67,7 @@ gnomon_add_library(nveccuda OUTPUT_NAME sundials_nveccuda OBJECTS gnomon_objects
   PKG_CONFIG cmake/gnomon.pc.in)
 foreach(kind shared static)
   target_include_directories(gnomon_nveccuda_${kind} INTERFACE
-    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<BUILD_INTERFACE:${gnomon_include_dirs}>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_compile_definitions(gnomon_nveccuda_${kind} INTERFACE SUNDIALS_NVECTOR_CUDA=1)
 endforeach()

@@ -13,27 +13,19 @@ cmake_path(APPEND base "${CMAKE_INSTALL_LIBDIR}" OUTPUT_VARIABLE pc_libdir)
 cmake_path(APPEND base "${CMAKE_INSTALL_INCLUDEDIR}" OUTPUT_VARIABLE pc_includedir)
 
 # Neither SUNDIALS nor every CUDA toolkit has a file to require, so their folders are written out.
-set(core ${gnomon_sundials_core}_shared)
-if(NOT TARGET ${core})
-  set(core ${gnomon_sundials_core}_static)
-endif()
-get_target_property(core_file ${core} LOCATION)
-cmake_path(GET core_file PARENT_PATH pc_sundials_libdir)
 string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_core ${gnomon_sundials_core})
 string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_fortran ${gnomon_sundials_fortran})
-get_target_property(core_includes ${core} INTERFACE_INCLUDE_DIRECTORIES)
-list(GET core_includes 0 pc_sundials_includedir)
 
 get_target_property(cudart_file CUDA::cudart LOCATION)
 cmake_path(GET cudart_file PARENT_PATH pc_cuda_libdir)
 list(GET CUDAToolkit_INCLUDE_DIRS 0 pc_cuda_includedir)
 
-# A SUNDIALS 7 that was built with MPI includes mpi.h in every header.
 set(pc_mpi_cflags "")
-get_target_property(core_libraries ${core} INTERFACE_LINK_LIBRARIES)
-if(core_libraries MATCHES "MPI::MPI_C")
+set(pc_mpi_libs "")
+if(gnomon_sundials_has_mpi)
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND "-I" OUTPUT_VARIABLE pc_mpi_cflags)
   list(JOIN pc_mpi_cflags " " pc_mpi_cflags)
+  string(JOIN " " pc_mpi_libs ${MPI_C_LINK_FLAGS} ${MPI_C_LIBRARIES})
 endif()
 
 list(TRANSFORM gnomon_system_libraries REPLACE "^([a-z0-9_]+)$" "-l\\1" OUTPUT_VARIABLE pc_private)

@@ -61,22 +61,20 @@ set(sources
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gnomon_sources ${sources} PARENT_SCOPE)
 
-# OpenMP is linked by its flag: given a path to libgomp, CMake warns that conda's would hide it.
-separate_arguments(openmp NATIVE_COMMAND "${OpenMP_C_FLAGS}")
 # OpenMP's threads outlive our last call, and would crash if dlclose unloaded their code with ours.
 set(never_unload -Wl,-z,nodelete)
-set(gnomon_system_libraries ${openmp} ${never_unload} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+set(gnomon_system_libraries
+  ${gnomon_openmp_runtime} ${never_unload} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 set(gnomon_system_libraries ${gnomon_system_libraries} PARENT_SCOPE)
 
 # What any build of these sources needs, the tests' emulated one included.
 function(gnomon_set_library_options target)
   gnomon_set_compiler_options(${target})
-  target_include_directories(${target} BEFORE PRIVATE
-    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(${target} BEFORE PRIVATE ${gnomon_include_dirs} "${PROJECT_SOURCE_DIR}/src")
   # -fno-math-errno changes no value, and lets a square root be one instruction.
   # -fexceptions runs the GN_CLEANUP functions when a caller's handler or helper throws.
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:C>:-fexceptions;-fno-math-errno;SHELL:${OpenMP_C_FLAGS}>")
+    "$<$<COMPILE_LANGUAGE:C>:SHELL:-fexceptions -fno-math-errno ${gnomon_openmp_flags}>")
   target_link_libraries(${target} PRIVATE ${gnomon_sundials_core} ${gnomon_system_libraries})
 endfunction()
 

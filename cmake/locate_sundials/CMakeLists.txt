@@ -2,4 +2,3 @@
 cmake_minimum_required(VERSION 3.22)
 project(LocateSundials C CXX)
 include(../Sundials.cmake)
-message(STATUS "SUNDIALS is in ${SUNDIALS_DIR}")

@@ -1,7 +1,8 @@
-/* The differences between the releases of SUNDIALS that Gnomon supports, 6.4 to 7.9. */
+/* The differences between the releases of SUNDIALS that Gnomon supports, from 6.4 on. */
 #ifndef GNOMON_COMPAT_H
 #define GNOMON_COMPAT_H
 
+#include <gnomon/sundials_check.h>
 #include <sundials/sundials_config.h>
 #include <sundials/sundials_types.h>
 
@@ -20,6 +21,8 @@
 #define GNOMON_SUNDIALS_HAS_TRANSPOSED_PRODUCT GNOMON_SUNDIALS_FROM(7, 3)
 /* nvsetdevicearraypointer */
 #define GNOMON_SUNDIALS_HAS_DEVICE_SETTER GNOMON_SUNDIALS_FROM(7, 9)
+/* nvspace, and the same operation of a matrix and of a linear solver */
+#define GNOMON_SUNDIALS_HAS_SPACE (!GNOMON_SUNDIALS_FROM(8, 0))
 
 #if GNOMON_SUNDIALS_HAS_HANDLERS
 #include <sundials/sundials_errors.h>

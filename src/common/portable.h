@@ -7,6 +7,11 @@
 #include <stdint.h>
 #include <sundials/sundials_types.h>
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    __FINITE_MATH_ONLY__
+#error "Gnomon's sources need IEEE arithmetic: -ffast-math and its parts would give wrong results"
+#endif
+
 // Forced, so that a constant opcode folds away in the caller's loop.
 #ifdef __CUDACC__
 #define GN_INLINE static __host__ __device__ __forceinline__

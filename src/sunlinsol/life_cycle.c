@@ -24,7 +24,9 @@ static void fill_op_table(SUNLinearSolver_Ops ops) {
   ops->setup = gn_solver_setup;
   ops->solve = gn_solver_solve;
   ops->lastflag = gn_solver_last_flag;
+#if GNOMON_SUNDIALS_HAS_SPACE
   ops->space = gn_solver_space;
+#endif
   ops->free = gn_solver_free;
 }
 

@@ -27,7 +27,9 @@ static void fill_op_table(SUNMatrix_Ops ops) {
   ops->scaleadd = gn_matrix_scale_add;
   ops->scaleaddi = gn_matrix_scale_add_identity;
   ops->matvec = gn_matrix_multiply;
+#if GNOMON_SUNDIALS_HAS_SPACE
   ops->space = gn_matrix_space;
+#endif
 #if GNOMON_SUNDIALS_HAS_TRANSPOSED_PRODUCT
   ops->mathermitiantransposevec = gn_matrix_multiply_transposed;
 #endif

@@ -31,7 +31,7 @@ set(sources ${gnomon_sources} ${gnomon_blocks_sources} ${gnomon_compat_sources})
 add_library(gnomon_emulated STATIC ${sources})
 gnomon_emulate_kernels(${sources})
 gnomon_set_library_options(gnomon_emulated)
-target_include_directories(gnomon_emulated INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(gnomon_emulated INTERFACE ${gnomon_include_dirs})
 target_compile_definitions(gnomon_emulated INTERFACE GNOMON_EMULATED)
 target_compile_definitions(gnomon_emulated
   PUBLIC GNOMON_MAGMA_MODULES GNOMON_SPARSE_MODULES PRIVATE GN_NVTX)

@@ -3,8 +3,8 @@
 # Building these is the test.
 configure_file(headers.cpp headers.cu COPYONLY)
 add_library(headers_compile OBJECT
-  headers.c headers.cpp mock_sundials/decoy.c outside/main.c outside_blocks/main.c
-  "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
+  fetching/arithmetic.c headers.c headers.cpp mock_sundials/decoy.c outside/main.c
+  outside_blocks/main.c overlay_client/macro.c "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
 gnomon_set_compiler_options(headers_compile)
 set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 14)
 target_link_libraries(headers_compile PRIVATE Gnomon::sunlinsolmagmadense)
@@ -19,6 +19,8 @@ add_labelled_test(package static_exports host
 set(libraries blocks sunmatrixmagmadense sunlinsolmagmadense)
 if(TARGET Gnomon::sunlinsolcusolversp)
   list(APPEND libraries sunmatrixcusparse sunlinsolcusolversp)
+  target_sources(headers_compile PRIVATE overlay_client/sparse.c)
+  target_link_libraries(headers_compile PRIVATE Gnomon::sunlinsolcusolversp)
 endif()
 foreach(library IN LISTS libraries)
   foreach(kind shared static)
@@ -36,23 +38,31 @@ set_tests_properties(gpu.static_policies PROPERTIES SKIP_REGULAR_EXPRESSION "no 
 
 add_executable(unloading unloading.c)
 gnomon_set_compiler_options(unloading)
-target_include_directories(unloading PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(unloading PRIVATE ${gnomon_include_dirs})
 target_link_libraries(unloading PRIVATE ${gnomon_sundials_core} ${CMAKE_DL_LIBS})
 add_labelled_test(package unloading host unloading $<TARGET_FILE:Gnomon::nveccuda>)
 set_property(TEST package.unloading APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=active OMP_NUM_THREADS=2)
 
-# add_outside_test(NAME SCRIPT): a script that sources common.sh, with this build's tools.
+# add_outside_test(NAME SCRIPT ARGUMENT...): a script that sources common.sh, with this build's tools.
 function(add_outside_test name script)
   if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")
     add_skipped_test(package ${name} "absolute install folders cannot be sent to a test prefix")
     return()
   endif()
   get_target_property(sundials_has_cuda SUNDIALS::nveccuda IMPORTED)
-  add_labelled_test(package ${name} host "${script}")
+  string(REPLACE "SUNDIALS::" "sundials_" core_file ${gnomon_sundials_core})
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
+  list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND "-I" OUTPUT_VARIABLE mpi_cflags)
+  list(JOIN mpi_cflags " " mpi_cflags)
+  add_labelled_test(package ${name} host "${script}" ${ARGN})
   set_property(TEST package.${name} APPEND PROPERTY ENVIRONMENT
     "SOURCE_DIR=${PROJECT_SOURCE_DIR}" "BUILD_DIR=${PROJECT_BINARY_DIR}" "CONFIG=$<CONFIG>"
     "INSTALLED=${PROJECT_BINARY_DIR}/test/package/prefix"
     "LIBDIR=${CMAKE_INSTALL_LIBDIR}" "INCLUDEDIR=${CMAKE_INSTALL_INCLUDEDIR}"
+    "BINDIR=${CMAKE_INSTALL_BINDIR}" "HAS_SPARSE=$<TARGET_EXISTS:Gnomon::sunlinsolcusolversp>"
+    "SUNDIALS_INCLUDE=${gnomon_sundials_include}" "SUNDIALS_LIB=${gnomon_sundials_libdir}"
+    "SUNDIALS_CORE=${core_file}" "CUDA_INCLUDE=${cuda_include}"
+    "MPI_CFLAGS=${mpi_cflags}" "MPI_LIBS=${pc_mpi_libs}"
     "SUNDIALS_DIR=${SUNDIALS_DIR}" "CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
     "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
     "CUDACXX=${CMAKE_CUDA_COMPILER}" "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}"
@@ -65,12 +75,25 @@ function(add_outside_test name script)
     "PATH=path_list_prepend:${cmake_bin}" "PATH=path_list_append:${make_bin}")
 endfunction()
 
-foreach(name install outside_project blocks_project archive pkg_config fetch_content beside_sundials overwriting)
+set(need_the_installation
+  beside_sundials blocks_project choosing_sundials mismatch outside_project pkg_config)
+foreach(name install archive fetch_content overwriting ${need_the_installation})
   add_outside_test(${name} "${here}/${name}.sh")
 endforeach()
+foreach(sundials plain cuda)
+  add_outside_test(overlay_on_${sundials}_sundials "${here}/overlay.sh" ${sundials})
+  list(APPEND need_the_installation overlay_on_${sundials}_sundials)
+endforeach()
+list(TRANSFORM need_the_installation PREPEND package.)
 set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(package.outside_project package.blocks_project package.pkg_config package.beside_sundials
-                     PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(${need_the_installation} PROPERTIES FIXTURES_REQUIRED installed)
+
+set(c_sources ${gnomon_sources} ${gnomon_blocks_sources} ${gnomon_compat_sources} ${gnomon_mpi_sources})
+list(FILTER c_sources INCLUDE REGEX "\\.c$")
+if(NOT TARGET Gnomon::sunlinsolcusolversp)
+  list(FILTER c_sources EXCLUDE REGEX "compat/sparse_")
+endif()
+add_outside_test(sundials_8 "${here}/sundials_8.sh" ${c_sources})
 
 if(gnomon_has_mpi)
   foreach(kind shared static)
@@ -82,12 +105,8 @@ if(gnomon_has_mpi)
   add_outside_test(mpi_project "${here}/mpi_project.sh")
   set_property(TEST package.mpi_project APPEND PROPERTY ENVIRONMENT ${mpi_environment})
   set_tests_properties(package.mpi_project PROPERTIES FIXTURES_REQUIRED installed)
+  add_outside_test(cluster_build "${here}/cluster_build.sh")
 else()
   add_skipped_test(package mpi_project "there is no MPI")
+  add_skipped_test(package cluster_build "there is no MPI")
 endif()
-
-add_labelled_test(package extended_precision_is_refused host "${CMAKE_COMMAND}"
-  -S "${PROJECT_SOURCE_DIR}/cmake/locate_sundials" -B "${CMAKE_CURRENT_BINARY_DIR}/extended"
-  "-DSUNDIALS_DIR=${SUNDIALS_DIR}" -DCMAKE_C_FLAGS=-DSUNDIALS_EXTENDED_PRECISION)
-set_tests_properties(package.extended_precision_is_refused PROPERTIES
-  PASS_REGULAR_EXPRESSION "CMake Error.*extended[ \n]+precision")

@@ -6,6 +6,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # For Makefiles, CPack would first build everything, under the feet of other tests.
 cpack --config "$BUILD_DIR/CPackConfig.cmake" -C "$CONFIG" -B "$scratch/packed" \
   -D CPACK_CMAKE_GENERATOR=Ninja
+[[ $(echo packed/*.tar.gz) =~ -sundials[0-9]+\.[0-9]+-int(32|64)-(double|single)-cuda ]] ||
+  fail "the name does not say which SUNDIALS it is for"
 tar --extract --file packed/gnomon-*.tar.gz
 rm -r packed
 mv gnomon-* "moved here"

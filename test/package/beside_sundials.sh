@@ -6,9 +6,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 [[ $SUNDIALS_HAS_CUDA == 0 ]] || skip "the real SUNDIALS has a CUDA vector, so it cannot be mocked"
 make_mock_sundials mock
 for order in 'Gnomon;SUNDIALS' 'SUNDIALS;Gnomon'; do
-  run_c_project "$here/beside" "${order%;*}" -Dpackages="$order" \
-    -DCMAKE_PREFIX_PATH="$INSTALLED" -DSUNDIALS_DIR="$scratch/mock/share/cmake/sundials"
+  SUNDIALS_PACKAGE=$scratch/mock/$LIBDIR/cmake/sundials run_c_project "$here/beside" "${order%;*}" \
+    -Dpackages="$order" -DCMAKE_PREFIX_PATH="$INSTALLED"
 done
 
-cmake --build Gnomon --target theirs >log 2>&1 && fail "SUNDIALS::nveccuda was taken over"
-grep 'the decoy header was included' log
+# SUNDIALS::nveccuda is not taken over.
+fails_with 'the decoy header was included' cmake --build Gnomon --target theirs

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A C project fetches a snapshot of the working tree from a git URL, builds it and solves.
+# The project uses -ffast-math, which must not reach Gnomon.
 # shellcheck source=test/package/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 need git
@@ -15,9 +16,11 @@ snapshot() { git -C "$SOURCE_DIR" --git-dir="$scratch/gnomon.git" --work-tree=. 
 snapshot add --all
 snapshot -c user.name=test -c user.email=test@invalid commit --quiet --message=Snapshot
 
-# No kernel runs here, so unoptimised PTX for one architecture will do.
-CUDAFLAGS='-Xcicc -O0' run_project "$here/fetching" build \
+CUDAFLAGS="$quick_kernels --use_fast_math" run_project "$here/fetching" build \
   -Dgnomon_url="file://$scratch/gnomon.git" -DCMAKE_CUDA_ARCHITECTURES=75-virtual
+
+"$NM" "$(find build -name libsundials_nveccuda.so)" >symbols
+! grep set_fast_math symbols || fail "loading the library would flush subnormals"
 
 # Without optimisation, inline functions and templates become symbols that could leak.
 for suffix in a so; do

@@ -138,9 +138,12 @@ TEST(the_table_describes_a_local_cuda_vector) {
   N_Vector x = N_VNew_Cuda(17, sunctx);
   sunindextype reals = 0;
   sunindextype integers = 0;
-  x->ops->nvspace(x, &reals, &integers);
+  N_VSpace_Cuda(x, &reals, &integers);
   CHECK_EQ(reals, 17);
   CHECK_EQ(integers, 2);
+#if GNOMON_SUNDIALS_HAS_SPACE
+  CHECK(x->ops->nvspace == N_VSpace_Cuda);
+#endif
   CHECK_EQ(N_VGetVectorID(x), SUNDIALS_NVEC_CUDA);
   CHECK_EQ(N_VGetLength(x), 17);
   CHECK_EQ(x->ops->nvgetlocallength(x), 17);

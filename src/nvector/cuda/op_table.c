@@ -35,7 +35,9 @@ void gn_fill_op_table(N_Vector_Ops ops) {
   ops->nvclone = N_VClone_Cuda;
   ops->nvcloneempty = N_VCloneEmpty_Cuda;
   ops->nvdestroy = N_VDestroy_Cuda;
+#if GNOMON_SUNDIALS_HAS_SPACE
   ops->nvspace = N_VSpace_Cuda;
+#endif
   ops->nvgetlength = ops->nvgetlocallength = N_VGetLength_Cuda;
   ops->nvgetarraypointer = gn_generic_get_array;
   ops->nvgetdevicearraypointer = N_VGetDeviceArrayPointer_Cuda;

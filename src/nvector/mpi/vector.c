@@ -113,10 +113,12 @@ static N_Vector clone_empty(N_Vector w) {
 
 static sunindextype length_of(N_Vector v) { return gn_distributed(v)->length; }
 
+#if GNOMON_SUNDIALS_HAS_SPACE
 static void space(N_Vector v, sunindextype* reals, sunindextype* integers) {
   *reals = length_of(v);
   *integers = 2 * (sunindextype)gn_distributed(v)->context->ranks;
 }
+#endif
 
 #if !GNOMON_SUNDIALS_HAS_COMMUNICATOR_TYPE
 static void* communicator_of(N_Vector v) {
@@ -136,7 +138,9 @@ static void fill_op_table(N_Vector_Ops ops) {
   ops->nvcloneempty = clone_empty;
   ops->nvdestroy = destroy;
   ops->nvgetlength = length_of;
+#if GNOMON_SUNDIALS_HAS_SPACE
   ops->nvspace = space;
+#endif
   ops->nvgetcommunicator = communicator_of;
   gn_fill_local_ops(ops);
   gn_fill_reductions(ops);

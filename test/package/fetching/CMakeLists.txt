@@ -2,6 +2,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(Fetching C)
 
+add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-ffast-math>)
+add_link_options(-ffast-math)
+
 include(FetchContent)
 FetchContent_Declare(Gnomon GIT_REPOSITORY "${gnomon_url}" GIT_TAG main)
 FetchContent_MakeAvailable(Gnomon)
@@ -11,3 +14,7 @@ add_executable(solve ../outside/main.c)
 target_link_libraries(solve PRIVATE Gnomon::nveccuda SUNDIALS::cvode)
 
 include(../outside/EveryName.cmake)
+
+add_executable(arithmetic arithmetic.c)
+target_link_libraries(arithmetic PRIVATE Gnomon::nveccuda)
+add_test(NAME arithmetic COMMAND arithmetic)

@@ -8,6 +8,9 @@
 #undef SUNDIALS_DOUBLE_PRECISION
 #define SUNDIALS_SINGLE_PRECISION 1
 
+// Gnomon would refuse this header, since the installed SUNDIALS has another precision.
+#define GNOMON_SUNDIALS_CHECK_H
+
 // The installed SUNDIALS still works in doubles, so calls that carry a value must go around it.
 #define N_VLinearSum N_VLinearSum_Cuda
 #define N_VConst N_VConst_Cuda

@@ -2,7 +2,6 @@
 // same way, so that each thread finds in its own cache what it wrote in the previous one.
 #include "nvector/cuda/host/parallel_loop.h"
 
-#include <omp.h>
 #include <pthread.h>
 
 #include "nvector/cuda/host/threads.h"
@@ -115,13 +114,14 @@ static void run_blocks(const Job* job) {
     run_share(job, callers_scratch, 0, job->blocks);
     return;
   }
-#pragma omp parallel num_threads(team)
-  {
-    const size_t thread = (size_t)omp_get_thread_num();
-    const size_t threads = (size_t)omp_get_num_threads();
-    const size_t first = job->blocks * thread / threads;
-    const size_t count = job->blocks * (thread + 1) / threads - first;
-    if (thread == 0)
+  // The runtime may grant fewer threads than asked for. One thread then takes several shares.
+  const pthread_t caller = pthread_self();
+  const size_t shares = (size_t)team;
+#pragma omp parallel for schedule(static) num_threads(team)
+  for (size_t share = 0; share < shares; share++) {
+    const size_t first = job->blocks * share / shares;
+    const size_t count = job->blocks * (share + 1) / shares - first;
+    if (pthread_equal(pthread_self(), caller))
       run_share(job, callers_scratch, first, count);
     else
       run_share_on_own_stack(job, first, count);

@@ -6,7 +6,8 @@
 
 enum { STRIP = 2048 };  // elements of z that stay in the cache while all copies are added to them
 
-static int team_size_for(const GnScatter* scatter) {
+// Only the pragmas call this, and a build without OpenMP ignores them.
+__attribute__((unused)) static int team_size_for(const GnScatter* scatter) {
   return scatter->count >= (size_t)2 * GN_LEAST_PART ? gn_host_threads() : 1;
 }
 

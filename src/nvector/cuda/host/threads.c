@@ -1,5 +1,6 @@
 #include "nvector/cuda/host/threads.h"
 
+#ifdef _OPENMP
 #include <omp.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -16,3 +17,6 @@ __attribute__((constructor)) static void watch_for_forks(void) {
 }
 
 int gn_host_threads(void) { return is_forked_child ? 1 : omp_get_max_threads(); }
+#else
+int gn_host_threads(void) { return 1; }
+#endif

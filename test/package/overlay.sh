@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# overlay.sh plain|cuda: builds that know one SUNDIALS prefix work with the overlay of a moved
+# installation, over a SUNDIALS without or with CUDA modules of its own.
+# shellcheck source=test/package/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+cp -a "$INSTALLED" moved
+options=()
+if [[ $1 == cuda ]]; then
+  [[ $SUNDIALS_HAS_CUDA == 0 ]] || skip "the real SUNDIALS has a CUDA vector, so it cannot be mocked"
+  make_mock_sundials moved_sundials
+  options=(--sundials moved_sundials)
+fi
+list_inputs() { find moved* -printf '%p %T@ %s\n' | sort; }
+before=$(list_inputs)
+"moved/$BINDIR/gnomon-overlay" "${options[@]}" overlay
+[[ $(list_inputs) == "$before" ]] || fail "the overlay changed Gnomon or SUNDIALS"
+overlay=$scratch/overlay
+
+# loads_gnomon PROGRAM...
+loads_gnomon() {
+  local program
+  for program; do
+    [[ $(ldd "$program") != *@(nveccuda|fused_cuda).so.7* ]] || fail "$program loads a decoy"
+    [[ $(ldd "$program") != *"$INSTALLED"* ]] || fail "$program loads Gnomon from its old place"
+  done
+}
+
+# CMake, with components and without.
+for components in "cvode;nveccuda;cvode_fused_cuda" ""; do
+  SUNDIALS_PACKAGE=$overlay/lib/cmake/sundials run_c_project "$here/overlay_client" build \
+    -Dcomponents="$components"
+done
+mapfile -t programs < <(find build -type f \( -name 'vector*' -o -name 'fused*' \) -executable)
+((${#programs[@]} == 6)) || fail "the programs were not found"
+loads_gnomon "${programs[@]}"
+fails_with 'not found: nvecabsent' cmake build -Dcomponents="nveccuda;nvecabsent"
+
+# A project that does know Gnomon may have the overlay on its path too.
+SUNDIALS_PACKAGE=$overlay/lib/cmake/sundials run_c_project "$here/outside" aware \
+  -DCMAKE_PREFIX_PATH="$scratch/moved"
+
+# A makefile with one folder. CUDA and MPI are its own business.
+sources=("$here/outside/main.c" "$here/overlay_client/macro.c")
+libraries=(-lsundials_cvode -lsundials_cvode_fused_cuda -lsundials_nveccuda "-l$SUNDIALS_CORE")
+if [[ $HAS_SPARSE == 1 ]]; then
+  sources+=("$here/overlay_client/sparse.c")
+  libraries+=(-lsundials_sunlinsolcusolversp -lsundials_sunmatrixcusparse)
+fi
+# shellcheck disable=SC2086 # lists of words
+"$CC" -I"$overlay/include" -I"$CUDA_INCLUDE" $MPI_CFLAGS "${sources[@]}" -o solve \
+  -L"$overlay/lib" "${libraries[@]}" -Wl,-rpath,"$overlay/lib" $MPI_LIBS $LDFLAGS
+./solve
+loads_gnomon solve
+[[ $1 == cuda ]] || ! ldd "$overlay"/lib/libsundials_*.so | grep 'not found' ||
+  fail "a library cannot find the ones beside it"
+
+# A finder that reads the release from the header's text.
+grep -E '^#define SUNDIALS_VERSION_MAJOR [0-9]+' "$overlay/include/sundials/sundials_config.h"
+
+# A second run keeps the user's files, and no run replaces one.
+echo mine >"$overlay/lib/notes"
+"moved/$BINDIR/gnomon-overlay" "${options[@]}" overlay
+[[ $(<"$overlay/lib/notes") == mine ]] || fail "a file of the user's is gone"
+fails_with 'is not from an earlier overlay' "moved/$BINDIR/gnomon-overlay" "${options[@]}" moved
+[[ $(list_inputs) == "$before" ]] || fail "a refused run changed something"
+fails_with 'there is no SUNDIALS in nowhere' "moved/$BINDIR/gnomon-overlay" --sundials nowhere other
+fails_with 'is an overlay itself' "moved/$BINDIR/gnomon-overlay" --sundials overlay other
