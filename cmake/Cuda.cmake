@@ -16,6 +16,7 @@ else()
   list(TRANSFORM supported REPLACE "^80-real$" "80")
   set(CMAKE_CUDA_ARCHITECTURES ${oldest} ${supported} CACHE STRING "CUDA architectures" FORCE)
 endif()
+message(STATUS "Gnomon's kernels are built for the architectures ${CMAKE_CUDA_ARCHITECTURES}")
 
 find_package(CUDAToolkit 12 REQUIRED)
 

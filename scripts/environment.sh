@@ -30,7 +30,7 @@ conda_install() {
 
 # apt_install PACKAGE...: makes sure that the system has these Debian or Ubuntu packages.
 apt_install() {
-  local package missing=() as_root=()
+  local package answer="" missing=() as_root=()
   have apt-get || die "there is no micromamba, mamba, conda or apt-get to install $* with." \
     "See docs/installing.md."
   for package; do
@@ -38,7 +38,11 @@ apt_install() {
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
+  [[ $(id -u) == 0 ]] || as_root=(sudo)
+  if [[ ${as_root[*]} && -t 0 ]]; then
+    read -r -p "Install ${missing[*]} for the whole system, with sudo apt-get? [y/N] " answer || true
+    [[ $answer == [yY]* ]] || die "Nothing was installed. docs/installing.md says what a build needs."
+  fi
   say "Installing ${missing[*]} for the whole system, with ${as_root[*]:+sudo }apt-get"
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
@@ -76,14 +80,33 @@ has_compilers() {
     at_least "$("$nvcc" --version | grep -oP 'release \K[0-9.]+')" 12.0 && export CUDACXX=$nvcc
 }
 
-# Sets sundials_dir to the package that CMake finds.
+# Sets sundials_dir to the package that CMake finds. One that the user has named is never replaced.
 has_sundials() {
-  local scratch
+  local scratch output
   scratch=$(mktemp -d)
-  sundials_dir=$(cmake -S "$root/cmake/locate_sundials" -B "$scratch" 2>/dev/null |
-    sed -n 's/^-- SUNDIALS is in //p')
+  output=$(cmake -S "$root/cmake/locate_sundials" -B "$scratch" 2>&1) || true
   rm -rf "$scratch"
+  sundials_dir=$(sed -n 's/^-- Gnomon uses .* precision, from //p' <<<"$output")
+  sundials_kind=$(sed -n 's/^-- Gnomon uses \(.* precision\), from .*/\1/p' <<<"$output")
+  [[ $sundials_dir || -z ${SUNDIALS_ROOT:-}${SUNDIALS_DIR:-} ]] || die "$(grep -v '^-- ' <<<"$output")"
   [[ $sundials_dir ]]
+}
+
+# Prints, as CMake takes them, the toolkit's best architecture for each card that is present. With
+# no card it prints one, the first with all the instructions that the kernels use.
+local_architectures() {
+  local cards card candidate best chosen=()
+  cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+    sed -nE 's/^([0-9]+)\.([0-9])$/\1\2/p' || true)
+  for card in ${cards:-80}; do
+    best=0
+    for candidate in $("$CUDACXX" --list-gpu-arch | grep -oE '[0-9]+'); do
+      if ((best < candidate && candidate <= card)); then best=$candidate; fi
+    done
+    ((best > 0)) || die "$CUDACXX cannot compile for a card of architecture $card; use an older toolkit"
+    chosen+=("$best")
+  done
+  printf '%s\n' "${chosen[@]}" | sort --numeric-sort --unique | paste --serial --delimiters=';'
 }
 
 use_conda_cmake() {
@@ -91,31 +114,40 @@ use_conda_cmake() {
   PATH=$deps/cmake/bin:$PATH
 }
 
-# need WHAT TEST CONDA_COMMAND APT_PACKAGES
+# need WHAT TEST CONDA_NAME CONDA_COMMAND APT_PACKAGES
 need() {
   "$2" && return
-  say "This system has no $1"
   # shellcheck disable=SC2086 # lists of words
-  if [[ $conda_client ]]; then $3; else apt_install $4; fi
+  if [[ -e $deps/$3/.complete ]]; then
+    $4
+  else
+    say "This system has no $1"
+    if [[ $conda_client ]]; then $4; else apt_install $5; fi
+  fi
   "$2" || die "there is still no $1. Install it, or micromamba for this script to use."
 }
 
-# build PRESET [TARGET [FOLDER]]: the folder is by default the preset's own.
+# build PRESET [TARGET [FOLDER]]: the folder is by default the preset's own. Unless CUDAARCHS names
+# architectures, the default preset is built for this machine's cards, and the others for all cards.
 build() {
-  local build_dir=${3:-}
-  need "CMake 3.22 or later" has_cmake use_conda_cmake "cmake make"
+  local build_dir=${3:-} architectures=${CUDAARCHS:-}
+  need "CMake 3.22 or later" has_cmake cmake use_conda_cmake "cmake make"
   have make || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
-  need "CUDA toolkit 12 or later with C and C++ compilers" has_compilers "use_conda_cuda 13.0" \
-    "g++ nvidia-cuda-toolkit"
+  need "CUDA toolkit 12 or later with C and C++ compilers" has_compilers cuda-13.0 \
+    "use_conda_cuda 13.0" "g++ nvidia-cuda-toolkit"
   export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-}${CONDA_PREFIX:+:$CONDA_PREFIX}
-  need "SUNDIALS 6.4 or later" has_sundials "use_conda_sundials 7.9.0" "libsundials-dev libpng-dev"
+  need "SUNDIALS 6.4 or later" has_sundials sundials-7.9.0 "use_conda_sundials 7.9.0" \
+    "libsundials-dev libpng-dev"
+  [[ $architectures || $1 != default ]] || architectures=$(local_architectures)
 
-  say "Building${2:+ $2} with $CUDACXX and the SUNDIALS of $sundials_dir"
+  say "Building${2:+ $2}${architectures:+ for architecture $architectures} with $CUDACXX"
+  say "Using $sundials_kind, from $sundials_dir"
   local which=(--preset "$1")
   [[ $build_dir ]] && which=("$build_dir")
   (
     cd "$root" &&
-      cmake --preset "$1" ${build_dir:+-B "$build_dir"} -DSUNDIALS_DIR="$sundials_dir" >/dev/null &&
+      cmake --preset "$1" ${build_dir:+-B "$build_dir"} -DSUNDIALS_DIR="$sundials_dir" \
+        ${architectures:+-DCMAKE_CUDA_ARCHITECTURES="$architectures"} >/dev/null &&
       cmake --build "${which[@]}" --parallel "$jobs" ${2:+--target "$2"}
   )
 }

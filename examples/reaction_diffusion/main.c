@@ -80,8 +80,8 @@ static void show_savings(N_Vector y) {
   printf("\nDeferred fusion is %s\n", Gnomon_IsDeferred(y) ? "on" : "off");
   printf("  %.0f operations ran in %.0f launches: %.0f%% fewer\n", operations, launches,
          100 * (1 - launches / operations));
-  printf("  %.1f MB moved instead of %.1f MB: %.0f%% less\n", moved / 1e6, (moved + saved) / 1e6,
-         100 * saved / (moved + saved));
+  printf("  %.1f MB moved instead of %.1f MB, as modelled: %.0f%% less\n", moved / 1e6,
+         (moved + saved) / 1e6, 100 * saved / (moved + saved));
 }
 
 static bool solve_with_gnomon(N_Vector y, Options* options, SUNContext sunctx) {

@@ -138,7 +138,7 @@ typedef enum GnomonCounter {
   GNOMON_COUNTER_OPERATIONS = 0,  /* calls; a fused or array operation is one */
   GNOMON_COUNTER_LAUNCHES = 1,    /* kernels, or on the host backend loops over the data */
   GNOMON_COUNTER_WAITS = 2,       /* for a reduction's results, or on the GPU for a copy */
-  GNOMON_COUNTER_BYTES_MOVED = 3, /* vector data that the launches read and wrote */
+  GNOMON_COUNTER_BYTES_MOVED = 3, /* modelled: the size of each array read or written */
   GNOMON_COUNTER_BYTES_SAVED = 4  /* what they would have moved besides, without deferral */
 } GnomonCounter;
 

@@ -1,6 +1,7 @@
-// The tuning constants, each with its reason. None can change a result: the constants that fix the
-// order of a sum are in nvector/cuda/ir. scripts/gpu-report --sweep times other values, and needs
-// each constant on a line of its own.
+// The vector's main tuning constants, each with its reason. Those of a single kernel or loop stand
+// beside it. None can change a result: the constants that fix the order of a sum are in
+// nvector/cuda/ir. scripts/gpu-report --sweep times other values of the ones here, and needs each
+// on a line of its own.
 #pragma once
 
 // The CUDA backend. These come from published hardware figures, not from timings.

@@ -17,6 +17,6 @@ for bad in '--lengths 0' '--lengths 1e3,' '--rounds 2.5' '--cases (' '--library 
   [[ $status == 2 ]] || { echo "$bad gave status $status"; exit 1; }
 done
 
-command -v gnuplot >/dev/null || { echo "skipped: there is no gnuplot for the plot"; exit 77; }
-"$1/plot" "$scratch/plot.svg" "$scratch/results.csv"
+"$PYTHON" -c 'import matplotlib' || { echo "skipped: there is no Matplotlib for the plot"; exit 77; }
+"$PYTHON" "$1/plot" "$scratch/plot.svg" "$scratch/results.csv"
 grep -q 'ns per element' "$scratch/plot.svg"

@@ -3,7 +3,7 @@
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp "$1"/{report,plot,sweeps,targets} "$scratch"
+cp "$1"/{report,plot,sweeps,targets,results.py} "$scratch"
 cd "$scratch"
 touch commit toolkit
 stand_in() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
@@ -21,7 +21,7 @@ expect() {
 }
 
 echo 'gpu.good true' >tests.txt
-expect 0 '| Verdict | Every check passed'
+expect 0 '| Verdict | Every check passed' 'benchmarks/targets can make it'
 
 stand_in solves 'echo "skipped: cvode at length 5: not enough memory on the card" >&2'
 expect 0 '| Verdict | **Incomplete' '| cvode at length 5 | skipped: not enough memory on the card |'

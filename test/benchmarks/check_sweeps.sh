@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # check_sweeps.sh FOLDER: the sweeps script compares made-up rows as worked out by hand.
 set -euo pipefail
-table=$(awk -f "$1/sweeps" <<'ROWS'
+table=$("$PYTHON" "$1/sweeps" /dev/stdin <<'ROWS'
 processor,case,length,contender,median_s,low_s,high_s,least_bytes,in_cache
 gpu,cvode,1000,gnomon,2,2,2,0,yes
 gpu,cvode,1000,gnomon-deferred,1,1,1,0,yes

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # check_targets.sh FOLDER: the targets script judges made-up rows as worked out by hand.
 set -euo pipefail
-table=$(awk -f "$1/targets" <<'ROWS'
+table=$("$PYTHON" "$1/targets" /dev/stdin <<'ROWS'
 processor,case,length,contender,median_s,low_s,high_s,least_bytes,in_cache
 gpu,dot,100000000,gnomon,1.0,0.99,1.01,200,no
 gpu,dot,100000000,copy,1.0,0.99,1.01,200,no
@@ -14,3 +14,6 @@ echo "$table"
 grep -qF 'at 1e8 | 0.95 | 1 | 0 | 1 | 0.50, min at 100000000 |' <<<"$table"
 grep -qF 'cuBLAS and CUB, at 1e8 | 1.00 | 0 | 1 | 0 | 0.98' <<<"$table"
 grep -qF "at 1e3 to 1e5 | 2.00 | not measured" <<<"$table"
+
+refusal=$("$PYTHON" "$1/targets" /dev/stdin <<<$'a,b\n1,2' 2>&1) && exit 1
+grep -F 'holds no benchmark results' <<<"$refusal"

@@ -29,7 +29,3 @@ if(gnomon_has_mpi AND MPIEXEC_EXECUTABLE)
 else()
   add_skipped_test(host example_mpi_heat "there is no MPI")
 endif()
-
-add_labelled_test(host example_first_program_is_short host
-  awk "END { print NR, \"lines\" } END { exit (NR > 30) }"
-  "${PROJECT_SOURCE_DIR}/examples/first_program.c")

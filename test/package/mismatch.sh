@@ -14,7 +14,7 @@ configure() {
 }
 compile() {
   # shellcheck disable=SC2086 # a list of words
-  "$CC" -fsyntax-only -I"$INSTALLED/$INCLUDEDIR" -I"other/$INCLUDEDIR" -I"$CUDA_INCLUDE" $MPI_CFLAGS \
+  "$CC" -fsyntax-only -I"$INSTALLED/$INCLUDEDIR" -I"other/$INCLUDEDIR" -isystem "$CUDA_INCLUDE" $MPI_CFLAGS \
     -x c - <<<"#include <$1>"
 }
 configure

@@ -48,7 +48,7 @@ if [[ $HAS_SPARSE == 1 ]]; then
   libraries+=(-lsundials_sunlinsolcusolversp -lsundials_sunmatrixcusparse)
 fi
 # shellcheck disable=SC2086 # lists of words
-"$CC" -I"$overlay/include" -I"$CUDA_INCLUDE" $MPI_CFLAGS "${sources[@]}" -o solve \
+"$CC" -I"$overlay/include" -isystem "$CUDA_INCLUDE" $MPI_CFLAGS "${sources[@]}" -o solve \
   -L"$overlay/lib" "${libraries[@]}" -Wl,-rpath,"$overlay/lib" $MPI_LIBS $LDFLAGS
 ./solve
 loads_gnomon solve

@@ -3,8 +3,8 @@
 # to drop, and a program finds the vector's own functions in the header that is announced for them.
 # shellcheck source=test/package/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
-grep -q 'VERSION_MAJOR 7' "$SUNDIALS_INCLUDE/sundials/sundials_config.h" ||
-  skip "SUNDIALS 8 is imitated by editing the headers of SUNDIALS 7"
+grep -qF 'SUNDIALS_VERSION "7.9.' "$SUNDIALS_INCLUDE/sundials/sundials_config.h" ||
+  skip "SUNDIALS 8 is imitated by editing the headers of SUNDIALS 7.9"
 
 copy_sundials next
 headers=next/$INCLUDEDIR
@@ -16,7 +16,7 @@ touch "$headers/gnomon/sundials_check.h"
 compile() {
   # shellcheck disable=SC2086 # a list of words
   "$CC" -fsyntax-only -Werror=implicit-function-declaration -I"$SOURCE_DIR/include" \
-    -I"$SOURCE_DIR/src" -I"$headers" -I"$CUDA_INCLUDE" $MPI_CFLAGS -x c "$@"
+    -I"$SOURCE_DIR/src" -I"$headers" -isystem "$CUDA_INCLUDE" $MPI_CFLAGS -x c "$@"
 }
 fails_with nvspace compile - <<<'#include <nvector/nvector_cuda.h>
 void f(N_Vector v) { v->ops->nvspace = 0; }'
