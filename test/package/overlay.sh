@@ -42,7 +42,7 @@ SUNDIALS_PACKAGE=$overlay/lib/cmake/sundials run_c_project "$here/outside" aware
 
 # A makefile with one folder. CUDA and MPI are its own business.
 sources=("$here/outside/main.c" "$here/overlay_client/macro.c")
-libraries=(-lsundials_cvode -lsundials_cvode_fused_cuda -lsundials_nveccuda "-l$SUNDIALS_CORE")
+libraries=(-lsundials_cvode -lsundials_cvode_fused_cuda -lsundials_nveccuda "-l$SUNDIALS_CORE" -lm)
 if [[ $HAS_SPARSE == 1 ]]; then
   sources+=("$here/overlay_client/sparse.c")
   libraries+=(-lsundials_sunlinsolcusolversp -lsundials_sunmatrixcusparse)

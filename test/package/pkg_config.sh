@@ -11,14 +11,14 @@ export PKG_CONFIG_PATH=$scratch/moved/$LIBDIR/pkgconfig
 cc() { command "$CC" "$@" $LDFLAGS; }
 
 # shellcheck disable=SC2046 # lists of words
-cc main.c -o solve $(pkg-config --cflags --libs gnomon) -lsundials_cvode \
+cc main.c -o solve -lsundials_cvode $(pkg-config --cflags --libs gnomon) \
   -Wl,-rpath,"$(pkg-config --variable=runpath gnomon)"
 ./solve
 [[ $(ldd solve) == *"$scratch/moved/"* ]] || fail "the moved library was not loaded"
 
 libs=$(pkg-config --static --libs gnomon | sed 's/-lsundials_nveccuda/-l:libsundials_nveccuda.a/')
 # shellcheck disable=SC2046,SC2086 # lists of words
-cc main.c -o solve $(pkg-config --cflags gnomon) $libs -lsundials_cvode \
+cc main.c -o solve -lsundials_cvode $(pkg-config --cflags gnomon) $libs \
   -Wl,-rpath,"$(pkg-config --variable=runpath gnomon)"
 ./solve
 [[ $(ldd solve) != *nveccuda* ]] || fail "the shared library was linked"
@@ -30,6 +30,6 @@ flags=$(pkg-config --define-variable=sundials_includedir="$scratch/mock/$INCLUDE
   --define-variable=sundials_libdir="$scratch/mock/$LIBDIR" --cflags --libs gnomon)
 [[ $flags == *mock* ]] || fail "SUNDIALS's folders cannot be redefined"
 # shellcheck disable=SC2086 # lists of words
-cc main.c -o solve $flags $real -lsundials_cvode \
+cc main.c -o solve -lsundials_cvode $flags $real \
   -Wl,-rpath,"$(pkg-config --variable=runpath gnomon)"
 ./solve
