@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check_docs.sh ROOT: the manual's code is code that the tests compile, its links lead somewhere, and
-# the reference names every exported function.
+# the reference has the whole name of every exported function.
 set -euo pipefail
 cd "$1"
 pages=(README.md docs/*.md examples/README.md)
@@ -34,10 +34,6 @@ done
 ((blocks > 0)) || complain "found no code in the manual"
 
 while read -r name; do
-  name=${name%_Cuda}
-  name=${name#N_VEnable}
-  name=${name#N_V}
-  name=${name#SUNMemoryHelper_}
-  grep -qE "\`(N_V|N_VEnable|SUNMemoryHelper_)?$name(_Cuda)?\`" docs/api.md || complain "docs/api.md lacks $name"
-done < <(cat test/package/exports.txt test/package/exports_{blocks,mpi}.txt)
+  grep -qF "\`$name\`" docs/api.md || complain "docs/api.md lacks $name"
+done < <(cat test/package/exports.txt test/package/exports_{blocks,mpi,sun*}.txt)
 exit "$status"
