@@ -36,7 +36,13 @@ static uint64_t waits_of_one_cycle(bool is_classical, Real* residual) {
 TEST(classical_gram_schmidt_reaches_the_same_residual_with_far_fewer_waits) {
   Real modified = 0;
   Real classical = 0;
-  CHECK_EQ(waits_of_one_cycle(false, &modified), 526);
-  CHECK_EQ(waits_of_one_cycle(true, &classical), 91);
+  const uint64_t modified_waits = waits_of_one_cycle(false, &modified);
+  const uint64_t classical_waits = waits_of_one_cycle(true, &classical);
+  CHECK_LT(3 * classical_waits, modified_waits);
+  // The manual's figures. Other releases of SUNDIALS ask for other numbers of dot products.
+#if SUNDIALS_VERSION_MAJOR == 7 && SUNDIALS_VERSION_MINOR == 9
+  CHECK_EQ(modified_waits, 526);
+  CHECK_EQ(classical_waits, 91);
+#endif
   CHECK_LT(fabs((double)(classical / modified) - 1), 1e-6);
 }
