@@ -74,6 +74,7 @@ GN_INLINE bool take_step(GnReal* a, GnRow* sources, size_t rows, size_t step) {
 GN_INLINE size_t factor_block(GnReal* a, GnRow* sources, size_t rows) {
   size_t singular = rows;
   for (size_t i = 0; i < rows; i++) sources[i] = (GnRow)i;
+#pragma GCC unroll 3  // all the panels of a small block
   for (size_t first = 0; first < rows; first += PANEL) {
 #pragma GCC unroll 4
     for (size_t c = 0; c < PANEL; c++) {
