@@ -35,7 +35,8 @@ target_include_directories(gnomon_emulated INTERFACE ${gnomon_include_dirs})
 target_compile_definitions(gnomon_emulated INTERFACE GNOMON_EMULATED)
 target_compile_definitions(gnomon_emulated
   PUBLIC GNOMON_MAGMA_MODULES GNOMON_SPARSE_MODULES PRIVATE GN_NVTX)
-target_compile_options(gnomon_emulated PUBLIC -O1 -g ${sanitize})
+# A sanitizer's report needs only line numbers, and tracking variables can double the compile time.
+target_compile_options(gnomon_emulated PUBLIC -O1 $<IF:$<CONFIG:Debug>,-g,-g1> ${sanitize})
 target_link_options(gnomon_emulated PUBLIC ${sanitize})
 target_link_libraries(gnomon_emulated PUBLIC gnomon_emulator ${gnomon_sundials_core})
 
