@@ -29,5 +29,9 @@ function(gnomon_set_compiler_options target)
     "$<$<COMPILE_LANGUAGE:C,CXX>:${host};-Wpedantic;-Wsign-conversion;-Wcast-qual;-Wundef;-Wvla>"
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
     "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_for_nvcc}>")
+    # Clang warns of each `omp simd` loop that it leaves scalar, however short the loop is.
+    "$<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>"
+    # nvcc hands over one preprocessed file, so Clang takes a header's functions for the file's own.
+    # nvcc itself still reports those that really are unused.
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_for_nvcc},-Wno-unused-function>")
 endfunction()

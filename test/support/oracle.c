@@ -136,7 +136,7 @@ static Expected sum(Slice s, size_t j, size_t length, size_t depth) {
     magnitude += fabsl(value);
   }
   if (isnan(nonfinite)) return exactly(nonfinite);
-  if (magnitude > big) return (Expected){total, INFINITY};  // the order decides what overflows
+  if (magnitude > big) return (Expected){total, HUGE_VALL};  // the order decides what overflows
   if (isinf(nonfinite)) return exactly(nonfinite);
   return (Expected){total, (Wide)(depth + 2) * roundoff * magnitude + (Wide)length * tiny};
 }
