@@ -15,7 +15,13 @@ GN_INLINE GnReal gn_select(bool condition, GnReal a, GnReal b) {
     GnReal real;
     GnRealBits bits;
   } left = {a}, right = {b};
-  const GnRealBits mask = condition ? ~(GnRealBits)0 : 0;
+  GnRealBits ones = ~(GnRealBits)0;
+#ifdef __clang__
+  // Clang would recognise the choice, and since it assumes that nobody looks at exceptions, turn
+  // x / gn_select(y == 0, 1, y) into a choice between x and x / y. This hides the mask from it.
+  __asm__("" : "+r"(ones));
+#endif
+  const GnRealBits mask = condition ? ones : 0;
   left.bits = (left.bits & mask) | (right.bits & ~mask);
   return left.real;
 #endif
