@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Packs the GPU report's bundle, and checks all that can be checked without a GPU: that after a move
 # its programs find their libraries in it and run, and that it says so if there is no card.
+# Its arguments are build options of scripts/gpu-report.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-"$(dirname "${BASH_SOURCE[0]}")/../../scripts/gpu-report" --pack "$scratch/bundle.tar.gz"
+"$(dirname "${BASH_SOURCE[0]}")/../../scripts/gpu-report" --pack "$scratch/bundle.tar.gz" "$@"
 cd "$scratch"
 tar xf bundle.tar.gz
 
