@@ -18,7 +18,5 @@ for bad in '--lengths 0' '--lengths 1e3,' '--rounds 2.5' '--cases (' '--library 
 done
 
 "$PYTHON" -c 'import matplotlib' || { echo "skipped: there is no Matplotlib for the plot"; exit 77; }
-# A panel takes half a second to draw. These rows are enough for two rows of panels.
-head -n 60 "$scratch/results.csv" >"$scratch/first.csv"
-"$PYTHON" "$1/plot" "$scratch/plot.svg" "$scratch/first.csv"
+"$PYTHON" "$1/plot" "$scratch/plot.svg" "$scratch/results.csv"
 grep -q 'ns per element' "$scratch/plot.svg"
