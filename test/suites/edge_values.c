@@ -120,3 +120,34 @@ TEST(arrays_that_overlap_in_part_run_as_a_loop) {
   CHECK_RAMP(to[1], 6, 6);
   DESTROY(whole, from[0], from[1], to[0], to[1]);
 }
+
+// Every difference quotient in SUNDIALS has this form.
+TEST(a_sum_with_opposite_coefficients_subtracts_first) {
+  const Real a = (Real)1e30;
+  const Real rate = (Real)0.04;
+  const Real next = rate * (1 + 4 * SUN_UNIT_ROUNDOFF);
+  for (int deferred = 0; deferred < 2; deferred++) {
+    Pool* pool = new_pool(4, LENGTH, OWNED, &policies[0]);
+    N_Vector* v = pool->vectors;
+    defer_pool(pool, deferred);
+    N_VConst(rate, v[0]);
+    N_VConst(rate, v[1]);
+    N_VConst(next, v[2]);
+    N_VLinearSum(a, v[0], -a, v[1], v[3]);
+    CHECK_EQ(N_VMaxNorm(v[3]), 0);
+    N_VLinearSum(-a, v[0], a, v[2], v[3]);
+    CHECK_RAMP(v[3], a * (next - rate), 0);
+    CHECK_OK(N_VLinearSumVectorArray(2, a, &v[1], -a, (N_Vector[]){v[0], v[0]}, &v[1]));
+    CHECK_RAMP(v[1], 0, 0);
+    CHECK_RAMP(v[2], a * (next - rate), 0);
+    free_pool(pool);
+  }
+}
+
+TEST(a_sum_with_zero_coefficients_does_not_overflow) {
+  N_Vector x = new_ramp(3, SUN_BIG_REAL, 0);
+  N_Vector y = new_ramp(3, -SUN_BIG_REAL, 0);
+  N_VLinearSum(0, x, 0, y, x);
+  CHECK_RAMP(x, 0, 0);
+  DESTROY(x, y);
+}

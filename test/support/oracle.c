@@ -36,6 +36,8 @@ static Expected scaled(Real a, Expected x) {
 // Two roundings: b y, and the whole. The oracle's own rounding of a x matters where the terms
 // cancel.
 static Expected linear_sum(Real a, Expected x, Real b, Expected y) {
+  if (b == -a && a != 0)  // a difference quotient subtracts first
+    return scaled(a, rounded(x.value - y.value, x.slack + y.slack));
   const Expected second = scaled(b, y);
   const Wide first = (Wide)a * x.value;
   return rounded(first + second.value,

@@ -3,6 +3,14 @@
 #include "nvector/cuda/call.h"
 #include "nvector/cuda/context/queue.h"
 
+// A difference quotient a x - a y must be 0 where x equals y, but a fused multiply-add would leave
+// the rounding error of a y. With a of 0 or ±1 the products are exact, so the ordinary formula is
+// right, and keeps the sign of a zero.
+static bool must_subtract_first(const GnStep* step) {
+  return step->op == GN_LINEAR_SUM && step->b == -step->a && step->a != 0 &&
+         GN_MATH(fabs)(step->a) != 1;
+}
+
 static GnStep step_at(const GnCall* call, const GnMapOperation* operation, size_t row,
                       size_t column) {
   GnStep step = {.op = operation->op,
@@ -16,6 +24,7 @@ static GnStep step_at(const GnCall* call, const GnMapOperation* operation, size_
     step.b = 1;
     step.y = step.z;
   }
+  if (must_subtract_first(&step)) step.op = GN_SCALED_DIFFERENCE;
   return step;
 }
 
