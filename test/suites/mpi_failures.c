@@ -26,6 +26,13 @@ TEST(operands_on_different_communicators_are_refused) {
   free_separate(alone);
 }
 
+// SUNDIALS 7 checks the last error after many calls, and would stop on this rank alone.
+static void check_no_last_error(void) {
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  CHECK_OK(SUNContext_PeekLastError(sunctx));
+#endif
+}
+
 enum { REFUSALS = 8 };
 
 static void be_refused(int way, N_Vector x, N_Vector bad) {
@@ -49,12 +56,28 @@ TEST(every_refusal_on_one_rank_reaches_all_every_time) {
   for (int round = 0; round < 2 * REFUSALS; round++) {
     describe_case("round %d", round);
     if (rank == 1) be_refused(round % REFUSALS, x.v, bad.v);
+    check_no_last_error();
     CHECK_NAN(N_VL1Norm(x.v));
     CHECK(take_reports());
     CHECK_OK(Gnomon_ClearMPIFailure(x.v));
     CHECK_OK(Gnomon_ClearMPIFailure(bad.v));
     CHECK_EQ(N_VL1Norm(x.v), 4 * RANKS);
   }
+  free_separate(x);
+  free_separate(bad);
+}
+
+TEST(a_solver_can_be_made_on_a_vector_with_a_sticky_error) {
+  const int rank = start_mpi();
+  const Separate x = new_separate(MPI_COMM_WORLD, 4, 1);
+  const Separate bad = new_separate(MPI_COMM_WORLD, 3, 1);
+  if (rank == 1) N_VScale(1, x.v, bad.v);
+  CHECK_NAN(N_VL1Norm(x.v));
+  N_Vector* clones = N_VCloneVectorArray(2, x.v);
+  CHECK(clones);
+  check_no_last_error();
+  CHECK(take_reports());
+  N_VDestroyVectorArray(clones, 2);
   free_separate(x);
   free_separate(bad);
 }
