@@ -50,6 +50,7 @@ set(sources
   nvector/cuda/vector.c
   runtime/device.c
   runtime/driver.c
+  runtime/marker.c
   runtime/policy.cpp
   runtime/policy_constructors.cpp
   runtime/streams.c

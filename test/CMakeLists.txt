@@ -6,7 +6,9 @@ set(suites_everywhere
   deferral.c edge_values.c exceptions.cpp foreign_helpers.c life_cycle.c magma_names.c
   manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
   random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
-set(suites_cuda call_pair.c every_kernel.c fused_shapes.c gram_schmidt.c same_bits.c streams.c)
+set(suites_cuda
+  call_pair.c every_kernel.c fused_shapes.c gram_schmidt.c late_launches.cpp ordering.c same_bits.c
+  streams.c stress.c)
 set(suites_emulator
   backends.c block_costs.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)

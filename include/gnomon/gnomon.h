@@ -162,7 +162,8 @@ GNOMON_EXPORT SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext
  */
 
 /* Waits for v's stream, then returns the code of v's sticky error, or SUN_SUCCESS. Call it after a
- * solve: a launch can fail after the solver's last reduction. */
+ * solve: a launch can fail after the solver's last reduction. Under graph capture it does not wait.
+ */
 GNOMON_EXPORT SUNErrCode Gnomon_GetFailure(N_Vector v);
 
 /* Waits for v's stream and clears the sticky error of v and its clones; their values may still be

@@ -16,6 +16,19 @@ static inline GnStatus gn_register(void* array, size_t bytes) {
       "cannot pin host memory");
 }
 
+// Fails unless kernels on the current device can reach registered memory by its host address.
+static inline GnStatus gn_check_registered_access(void) {
+  int device = 0;
+  int can = 0;
+  cudaError_t error = cudaGetDevice(&device);
+  if (error == cudaSuccess)
+    error = cudaDeviceGetAttribute(&can, cudaDevAttrCanUseHostPointerForRegisteredMem, device);
+  if (error != cudaSuccess || can) return gn_cuda_status(error, "cannot query the device");
+  return gn_failure(SUN_ERR_ARG_INCOMPATIBLE,
+                    "N_VSetArrayPointer gave a managed vector ordinary host memory, which this "
+                    "device cannot use; supply a Jacobian function, or use an iterative solver");
+}
+
 // It fails harmlessly if a device reset has unregistered the array already.
 static inline void gn_unregister(void* array) {
   (void)gn_cuda_status(cudaHostUnregister(array), "");

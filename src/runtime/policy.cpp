@@ -88,6 +88,13 @@ GnStatus gn_policy_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream)
   });
 }
 
+GnStatus gn_policy_overrides_stream(const SUNCudaExecPolicy* policy, bool* overrides) {
+  return guarded([&] {
+    *overrides = policy->stream() != policy->SUNCudaExecPolicy::stream();
+    return gn_ok();
+  });
+}
+
 GnStatus gn_policy_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch) {
   return guarded([&] { return describe(*policy, length, launch); });
 }

@@ -18,6 +18,9 @@ GnStatus gn_policy_copy_to_stream(const SUNCudaExecPolicy* policy, cudaStream_t 
 
 GnStatus gn_policy_stream(const SUNCudaExecPolicy* policy, cudaStream_t* stream);
 
+// Whether the policy's class overrides stream(), which may then give another stream at any time.
+GnStatus gn_policy_overrides_stream(const SUNCudaExecPolicy* policy, bool* overrides);
+
 // What the policy asks for `length` elements. Fails if CUDA could not launch that. No elements need
 // no launch, so for those any grid will do.
 GnStatus gn_policy_launch(const SUNCudaExecPolicy* policy, size_t length, GnLaunch* launch);

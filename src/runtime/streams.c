@@ -28,10 +28,14 @@ GnStatus gn_stream_id(cudaStream_t stream, unsigned long long* id) {
   return gn_cuda_status(error, "the stream cannot be used");
 }
 
-// cudaDeviceSynchronize would invalidate every graph capture that is under way, in any capture
-// mode. cudaFree also waits for all streams, since any kernel may be using the memory, and is
-// allowed.
 GnStatus gn_wait_for_device(void) {
+  return gn_cuda_status(cudaDeviceSynchronize(), "waiting for the device failed");
+}
+
+// cudaFree waits for all streams, since any kernel may be using the memory. CUDA's documents say
+// only that it may do so, but every call that is promised to wait for a destroyed stream also
+// invalidates captures. The suite `ordering` tests this on the card.
+GnStatus gn_wait_for_device_beside_captures(void) {
   void* byte = NULL;
   cudaError_t error = cudaMalloc(&byte, 1);
   if (error == cudaSuccess) error = cudaFree(byte);

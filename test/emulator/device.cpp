@@ -19,7 +19,7 @@ std::atomic_flag locked = ATOMIC_FLAG_INIT;
 EmulatorState initial_state() noexcept {
   EmulatorState state = {};
   state.devices = 1;
-  state.concurrent_managed_access = true;
+  state.concurrent_managed_access = state.reaches_registered_memory = true;
   const char* const seed = std::getenv("GNOMON_TEST_SEED");
   state.seed = seed != nullptr ? static_cast<unsigned>(std::strtoul(seed, nullptr, 10)) : 1;
   return state;
@@ -120,6 +120,7 @@ const char* cudaGetErrorName(cudaError_t error) {
     NAME(cudaErrorHostMemoryNotRegistered)
     NAME(cudaErrorStreamCaptureUnsupported)
     NAME(cudaErrorStreamCaptureInvalidated)
+    NAME(cudaErrorStreamCaptureImplicit)
 #undef NAME
   }
   return "an unknown error";
@@ -161,6 +162,8 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
   if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
     return answer(value, static_cast<int>(EMULATED_SHARED_BYTES));
+  if (attribute == cudaDevAttrCanUseHostPointerForRegisteredMem)
+    return answer(value, static_cast<int>(current.reaches_registered_memory));
   return answer(value, static_cast<int>(current.concurrent_managed_access));
 }
 

@@ -1,4 +1,5 @@
 // Lazy streams, events and graph capture.
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <memory>
@@ -82,6 +83,12 @@ bool invalidate_captures() {
     if (stream->capture) any = stream->capture->invalidated = true;
   }
   return any;
+}
+
+bool captures_a_blocking_stream() {
+  return std::any_of(streams().begin(), streams().end(), [](const auto& entry) {
+    return entry.second->capture && entry.second->blocking;
+  });
 }
 
 std::map<cudaEvent_t, std::unique_ptr<std::vector<Position>>>& events() {
@@ -270,6 +277,8 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   return api_call([&] {
+    if (stream == nullptr && emulator::captures_a_blocking_stream())
+      return cudaErrorStreamCaptureImplicit;
     *status =
         stream_of(stream).capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
     return cudaSuccess;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "support/batch.h"
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 static void check_same_as_host(const Batch* batch, int setup_code) {
@@ -148,7 +149,7 @@ TEST(a_solve_follows_deferred_work_and_shares_no_vector) {
   free_batch(&batch);
 }
 
-TEST(the_matrix_the_solver_and_the_vectors_may_be_on_three_streams) {
+ORDERING_TEST(the_matrix_the_solver_and_the_vectors_may_be_on_three_streams) {
   Batch batch = new_batch(30, 9, GNOMON_ORDER_BY_CELL);
   cudaStream_t streams[] = {on_gpu() ? new_stream() : NULL, on_gpu() ? new_stream() : NULL};
   CHECK_OK(SUNLinSolFree(batch.solver));
@@ -159,8 +160,10 @@ TEST(the_matrix_the_solver_and_the_vectors_may_be_on_three_streams) {
 
   write_values(batch.b, batch.right);
   CHECK_OK(Gnomon_CopyBlocksToDevice(batch.A, batch.values));
+  keep_busy(NULL);
   CHECK_OK(SUNMatScaleAdd(3, batch.A, batch.A));
   CHECK_OK(SUNLinSolSetup(batch.solver, batch.A));
+  keep_busy(streams[1]);
   N_VScale(4, batch.b, batch.b);
   CHECK_OK(SUNLinSolSolve(batch.solver, batch.A, batch.x, batch.b, 0));
   CHECK_OK(SUNMatZero(batch.A));

@@ -7,6 +7,10 @@
 #include "support/fused_case.h"
 #include "support/vectors.h"
 
+#ifdef GNOMON_EMULATED
+#include <emulator.h>
+#endif
+
 static void check_all(Operation first, size_t length, size_t count, size_t policy, GnomonSums sums,
                       bool deferred) {
   describe_case("length %zu, policy \"%s\", sums %d, deferred %d", length, policies[policy].name,
@@ -40,6 +44,14 @@ TEST(every_operation_runs_under_each_algorithm) {
                 GNOMON_SUMS_ORDERED, deferred);
     check_all(DOT_PROD, TILE + 5, 3, 0, GNOMON_SUMS_BINNED, deferred);
   }
+}
+
+TEST(the_kernel_for_difference_quotients_runs) {
+  N_Vector x = new_ramp(TILE + 5, 3, 1);
+  N_Vector y = new_ramp(TILE + 5, 1, 1);
+  N_VLinearSum(4, x, -4, y, x);
+  CHECK_RAMP(x, 8, 0);
+  DESTROY(x, y);
 }
 
 TEST(the_kernels_for_batches_of_results_run) {
@@ -94,10 +106,15 @@ TEST(the_scatter_add_kernels_run) {
 }
 
 TEST(the_kernels_of_the_block_solver_run) {
-  const size_t sizes[] = {3, 40, 250, 513};  // the last two are too large for shared memory
+  // The third needs more shared memory than a kernel gets without asking, and the last two more
+  // than there is.
+  const size_t sizes[] = {3, 40, sizeof(Real) == sizeof(double) ? 84 : 120, 250, 513};
   for (size_t s = 0; s < COUNT_OF(sizes); s++) {
     const Batch batch = new_batch(1 + 150 / sizes[s], sizes[s], GNOMON_ORDER_BY_SPECIES);
     CHECK_OK(set_up(&batch));
+#ifdef GNOMON_EMULATED
+    CHECK_EQ((emulator_state()->shared_bytes > GN_SHARED_BYTES), (s == 2));
+#endif
     CHECK_OK(solve_batch(&batch));
     check_solved(&batch);
     free_batch(&batch);

@@ -178,3 +178,52 @@ TEST(requests_and_scatters_report_every_failure_and_leak_nothing) {
   }
   CHECK_OK(cudaFree(zeros));
 }
+
+TEST(a_failed_wait_for_a_result_waits_for_the_device_before_freeing_its_workspace) {
+  SUNMemoryHelper helper = Gnomon_NewPoolHelper(0, sunctx);  // whose frees wait for nothing
+  N_Vector x = N_VNewWithMemHelp_Cuda(100, SUNFALSE, helper, sunctx);
+  emulator_state()->device_flags = cudaDeviceScheduleBlockingSync;
+  N_VConst(1, x);
+  CHECK_EQ(N_VMin(x), 1);
+  const EmulatorState before = *emulator_state();
+  fail_next(EMULATED_SYNCHRONIZE);
+  CHECK_NAN(N_VMin(x));
+  CHECK_REPORT("the device failed while the result was awaited");
+  CHECK_EQ(emulator_state()->device_stalls, before.device_stalls + 1);
+  CHECK_EQ(emulator_state()->count[EMULATED_ALLOCATION], before.count[EMULATED_ALLOCATION]);
+  DESTROY(x);
+  CHECK_OK(SUNMemoryHelper_Destroy(helper));
+}
+
+TEST(ordinary_host_memory_is_refused_on_a_device_that_cannot_use_its_address) {
+  Real column[] = {5, 5, 5};
+  N_Vector x = N_VNewManaged_Cuda(3, sunctx);
+  N_VSetArrayPointer(column, x);
+  emulator_state()->reaches_registered_memory = false;
+  N_VConst(1, x);
+  CHECK_REPORT("ordinary host memory, which this device cannot use");
+  CHECK_EQ(column[0], 5);
+  CHECK_NE(Gnomon_GetFailure(x), SUN_SUCCESS);
+  emulator_state()->reaches_registered_memory = true;
+  N_VConst(1, x);
+  CHECK_EQ(column[0], 1);
+  DESTROY(x);
+}
+
+TEST(asking_on_stream_zero_while_a_blocking_stream_is_captured_causes_no_failure) {
+  cudaStream_t stream = NULL;
+  cudaGraph_t graph = NULL;
+  CHECK_OK(cudaStreamCreateWithFlags(&stream, cudaStreamDefault));
+  Pool* pool = new_pool(1, 100, OWNED, &policies[0]);
+  N_Vector x = pool->vectors[0];
+  defer_pool(pool, true);
+  fill_ramp(x, 1, 0);
+  CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  CHECK_OK(Gnomon_GetFailure(x));
+  CHECK(N_VGetDeviceArrayPointer(x));
+  CHECK_OK(cudaStreamEndCapture(stream, &graph));
+  CHECK_EQ(N_VMin(x), 1);
+  free_pool(pool);
+  CHECK_OK(cudaGraphDestroy(graph));
+  CHECK_OK(cudaStreamDestroy(stream));
+}

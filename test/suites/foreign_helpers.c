@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 enum { N = 5000 };
@@ -75,7 +76,9 @@ static void check_serves(SUNMemoryHelper helper) {
   CHECK_OK(Gnomon_SetStream(x, stream));
   N_Vector y = N_VClone(x);
   for (size_t i = 0; i < N; i++) N_VGetArrayPointer(x)[i] = 1;
+  keep_busy(NULL);
   N_VCopyToDevice_Cuda(x);
+  keep_busy(stream);
   N_VScale(3, x, y);
   N_VCopyFromDevice_Cuda(y);
   CHECK_EQ(N_VGetArrayPointer(y)[N - 1], 3);
@@ -86,7 +89,7 @@ static void check_serves(SUNMemoryHelper helper) {
   if (stream) CHECK_OK(cudaStreamDestroy(stream));
 }
 
-TEST(a_helper_needs_only_alloc_dealloc_and_copy) { check_serves(new_minimal_helper()); }
+ORDERING_TEST(a_helper_needs_only_alloc_dealloc_and_copy) { check_serves(new_minimal_helper()); }
 
 TEST(a_helper_may_be_its_own_clone) {
   SUNMemoryHelper helper = new_minimal_helper();

@@ -4,6 +4,7 @@
 
 #include "support/kinds.h"
 #include "support/pool.h"
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 enum { N = 5000 };
@@ -114,11 +115,13 @@ TEST(polling_a_request_gives_its_result_in_the_end) {
   DESTROY(x);
 }
 
-TEST(an_operand_on_another_stream_is_not_overwritten_too_soon) {
+ORDERING_TEST(an_operand_on_another_stream_is_not_overwritten_too_soon) {
   cudaStream_t stream = on_gpu() ? new_stream() : NULL;
   N_Vector x = new_ramp(N, 2, 0);
   N_Vector y = new_ramp(N, 3, 0);
   CHECK_OK(Gnomon_SetStream(y, stream));
+  CHECK_EQ(N_VMin(x) + N_VMin(y), 5);  // allocating a workspace may wait for the whole device
+  keep_busy(NULL);
   GnomonRequest request = begin(GNOMON_DOT_PROD, (N_Vector[]){x, y, NULL});
   N_VConst(0, y);
   CHECK_EQ(N_VL1Norm(y), 0);
@@ -134,6 +137,7 @@ TEST(a_request_outlives_its_vector_its_stream_and_their_helper) {
         pooled ? Gnomon_NewPoolHelper(0, sunctx) : SUNMemoryHelper_Cuda(sunctx);
     N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
     CHECK_OK(Gnomon_SetStream(x, stream));
+    keep_busy(stream);
     N_VConst(3, x);
     GnomonRequest kept = begin_l1(x);
     GnomonRequest abandoned = begin_l1(x);

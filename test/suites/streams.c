@@ -1,23 +1,8 @@
-// Ordering. The emulator runs a stream only when something waits for it, so there a missing wait
-// or event leaves stale values.
+// Streams as settings, graph capture, and the memory pool.
 #include <math.h>
 
 #include "support/pool.h"
-#include "support/vectors.h"
-
-enum { N = 5000 };
-
-static N_Vector new_on(cudaStream_t stream, Real value) {
-  N_Vector v = new_ramp(N, value, 0);
-  CHECK_OK(Gnomon_SetStream(v, stream));
-  return v;
-}
-
-// Waits for the vector's own stream alone.
-static Real last_of(N_Vector v) {
-  N_VCopyFromDevice_Cuda(v);
-  return N_VGetArrayPointer(v)[N - 1];
-}
+#include "support/streams.h"
 
 TEST(the_default_is_stream_zero_and_clones_inherit_another) {
   cudaStream_t stream = new_stream();
@@ -30,111 +15,6 @@ TEST(the_default_is_stream_zero_and_clones_inherit_another) {
   CHECK_OK(Gnomon_GetStream(y, &seen));
   CHECK_SAME(seen, stream);
   DESTROY(x, y);
-  CHECK_OK(cudaStreamDestroy(stream));
-}
-
-TEST(an_operation_is_on_its_stream_when_the_call_returns) {
-  cudaStream_t stream = new_stream();
-  N_Vector x = new_on(stream, 1);
-  const Real* array = N_VGetDeviceArrayPointer(x);
-  Real last = 0;
-  N_VScale(5, x, x);
-  CHECK_OK(cudaMemcpyAsync(&last, array + N - 1, sizeof last, cudaMemcpyDefault, stream));
-  CHECK_OK(cudaStreamSynchronize(stream));
-  CHECK_EQ(last, 5);
-  DESTROY(x);
-  CHECK_OK(cudaStreamDestroy(stream));
-}
-
-TEST(a_copy_to_the_device_is_complete_on_return_for_every_stream) {
-  cudaStream_t streams[] = {new_stream(), new_stream()};
-  N_Vector x = new_on(streams[0], 1);
-  Real last = 0;
-  N_VGetArrayPointer(x)[N - 1] = 5;
-  N_VCopyToDevice_Cuda(x);
-  CHECK_OK(cudaMemcpyAsync(&last, N_VGetDeviceArrayPointer(x) + N - 1, sizeof last,
-                           cudaMemcpyDefault, streams[1]));
-  CHECK_EQ(cudaStreamSynchronize(streams[1]), cudaSuccess);
-  CHECK_EQ(last, 5);
-  DESTROY(x);
-  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
-}
-
-TEST(streaming_and_reducing_on_different_streams_are_ordered) {
-  cudaStream_t streams[] = {new_stream(), new_stream()};
-  SUNCudaExecPolicy* streaming = Gnomon_NewThreadDirectPolicy(256, streams[0], sunctx);
-  SUNCudaExecPolicy* reduction = Gnomon_NewBlockReducePolicy(256, 0, streams[1], sunctx);
-  N_Vector x = new_ramp(N, 0, 0);
-  CHECK_OK(N_VSetKernelExecPolicy_Cuda(x, streaming, reduction));
-  N_VConst(4, x);
-  CHECK_EQ(N_VL1Norm(x), 4 * N);
-  CHECK(N_VInvTest(x, x));
-  CHECK_EQ(last_of(x), (Real)0.25);
-  DESTROY(x);
-  Gnomon_FreePolicy(streaming);
-  Gnomon_FreePolicy(reduction);
-  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
-}
-
-TEST(operands_on_different_streams_are_ordered) {
-  cudaStream_t streams[] = {new_stream(), new_stream(), new_stream()};
-  N_Vector v[] = {new_on(streams[0], 1), new_on(streams[1], 0), new_on(streams[2], 0)};
-
-  N_VConst(2, v[1]);  // a write before the read
-  N_VLinearSum(1, v[0], 1, v[1], v[2]);
-  N_VConst(9, v[1]);  // and one after it
-  CHECK_EQ(last_of(v[1]), 9);
-  CHECK_EQ(last_of(v[2]), 3);
-
-  Real c[] = {1, 1, 1};
-  N_VConst(20, v[2]);
-  CHECK_OK(N_VLinearCombination(3, c, v, v[0]));
-  N_VConst(0, v[2]);
-  CHECK_EQ(last_of(v[2]), 0);
-  CHECK_EQ(last_of(v[0]), 30);
-
-  N_VConst(2, v[2]);
-  CHECK_EQ(N_VDotProd(v[0], v[2]), 60 * N);
-  DESTROY(v[0], v[1], v[2]);
-  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
-}
-
-TEST(a_vector_may_move_with_work_pending_even_from_a_destroyed_stream) {
-  N_Vector x = new_ramp(N, 1, 0);
-  for (int move = 1; move <= 3; move++) {
-    cudaStream_t stream = new_stream();
-    CHECK_OK(Gnomon_SetStream(x, stream));
-    CHECK_EQ(N_VMin(x), (Real)move);
-    N_VAddConst(x, 1, x);
-    CHECK_OK(cudaStreamDestroy(stream));
-  }
-  DESTROY(x);
-}
-
-TEST(a_helper_copies_on_its_queue_or_else_its_default) {
-  cudaStream_t stream = new_stream();
-  N_Vector x = new_on(stream, 0);
-  SUNMemoryHelper helper = SUNMemoryHelper_Cuda(sunctx);
-  SUNMemory device = content_of(x)->device_data;
-  SUNMemory pinned = NULL;
-  CHECK_OK(SUNMemoryHelper_Alloc(helper, &pinned, sizeof(Real), SUNMEMTYPE_PINNED, NULL));
-  const Real* first = pinned->ptr;
-
-  N_VConst(1, x);
-  CHECK_OK(SUNMemoryHelper_CopyAsync(helper, pinned, device, sizeof(Real), &stream));
-  CHECK_OK(cudaStreamSynchronize(stream));
-  CHECK_EQ(*first, 1);
-
-#if GNOMON_SUNDIALS_HAS_STRIDES_AND_QUEUES
-  N_VConst(2, x);
-  CHECK_OK(SUNMemoryHelper_SetDefaultQueue(helper, &stream));
-  CHECK_OK(SUNMemoryHelper_Copy(helper, pinned, device, sizeof(Real), NULL));
-  CHECK_EQ(*first, 2);
-#endif
-
-  CHECK_OK(SUNMemoryHelper_Dealloc(helper, pinned, NULL));
-  CHECK_OK(SUNMemoryHelper_Destroy(helper));
-  DESTROY(x);
   CHECK_OK(cudaStreamDestroy(stream));
 }
 
@@ -163,26 +43,6 @@ TEST(a_reduction_under_capture_is_refused_and_does_no_harm) {
   CHECK_EQ(N_VMaxNorm(v[0]), 8);
   DESTROY(v[0], v[1]);
   CHECK_OK(cudaStreamDestroy(stream));
-}
-
-TEST(pool_memory_is_ready_on_the_stream_that_a_vector_moves_to) {
-  cudaStream_t streams[] = {new_stream(), new_stream()};
-  SUNMemoryHelper first = Gnomon_NewPoolHelper(0, sunctx);
-  SUNMemoryHelper helper = SUNMemoryHelper_Clone(first);
-  N_Vector x = N_VNewWithMemHelp_Cuda(N, SUNFALSE, helper, sunctx);
-  CHECK_OK(Gnomon_SetStream(x, streams[0]));
-  N_VConst(1, x);
-  CHECK_EQ(last_of(x), 1);
-  CHECK_RAMP(x, 1, 0);
-  N_Vector y = N_VClone(x);
-  CHECK_OK(Gnomon_SetStream(y, streams[1]));
-  N_VConst(2, y);
-  CHECK_EQ(last_of(y), 2);
-  CHECK_RAMP(y, 2, 0);
-  DESTROY(x, y);
-  CHECK_OK(SUNMemoryHelper_Destroy(first));
-  CHECK_OK(SUNMemoryHelper_Destroy(helper));
-  for (size_t k = 0; k < COUNT_OF(streams); k++) CHECK_OK(cudaStreamDestroy(streams[k]));
 }
 
 TEST(the_pool_helper_only_ever_raises_what_the_pool_keeps) {
@@ -220,14 +80,6 @@ TEST(every_writing_operation_can_be_captured) {
   CHECK_OK(cudaStreamDestroy(stream));
 }
 
-static N_Vector new_deferred_clone(cudaStream_t stream) {
-  N_Vector root = new_on(stream, 0);
-  CHECK_OK(Gnomon_SetDeferred(root, SUNTRUE));
-  N_Vector clone = fill_ramp(N_VClone(root), 1, 0);
-  DESTROY(root);
-  return clone;
-}
-
 TEST(queued_work_is_captured_by_a_flush_or_a_refused_reduction) {
   cudaStream_t stream = new_stream();
   N_Vector x = new_deferred_clone(stream);
@@ -246,31 +98,11 @@ TEST(queued_work_is_captured_by_a_flush_or_a_refused_reduction) {
 
 TEST(nothing_is_deferred_on_the_per_thread_stream) {
   N_Vector x = new_deferred_clone(cudaStreamPerThread);
+  const uint64_t launches = counter_of(x, GNOMON_COUNTER_LAUNCHES);
   N_VScale(2, x, x);
-  CHECK_EQ(counter_of(x, GNOMON_COUNTER_LAUNCHES), 1);
+  CHECK_EQ(counter_of(x, GNOMON_COUNTER_LAUNCHES), launches + 1);
   CHECK_EQ(N_VMin(x), 2);
   DESTROY(x);
-}
-
-TEST(a_vector_may_move_to_a_new_stream_with_the_handle_of_its_destroyed_one) {
-  for (int by_policy = 0; by_policy < 2; by_policy++) {
-    cudaStream_t first = new_stream();
-    N_Vector root = new_on(first, 1);
-    N_Vector x = N_VClone(root);
-    N_VConst(2, x);
-    CHECK_OK(cudaStreamDestroy(first));
-    cudaStream_t second = new_stream();
-#ifdef GNOMON_EMULATED
-    CHECK_SAME(second, first);
-#endif
-    SUNCudaExecPolicy* policy = Gnomon_NewThreadDirectPolicy(256, second, sunctx);
-    CHECK_OK(by_policy ? N_VSetKernelExecPolicy_Cuda(x, policy, policy)
-                       : Gnomon_SetStream(x, second));
-    CHECK_EQ(last_of(x), 2);
-    Gnomon_FreePolicy(policy);
-    DESTROY(root, x);
-    CHECK_OK(cudaStreamDestroy(second));
-  }
 }
 
 // Every kind of call that allocates, frees or waits.
@@ -330,13 +162,15 @@ TEST(a_pool_helper_may_outlive_a_device_reset) {
   CHECK_OK(SUNMemoryHelper_Destroy(helper));
 }
 
-TEST(the_generic_getter_of_a_managed_vector_waits_unless_its_stream_is_captured) {
+ORDERING_TEST(the_generic_getter_of_a_managed_vector_waits_unless_its_stream_is_captured) {
   cudaStream_t stream = new_stream();
   N_Vector x = N_VNewManaged_Cuda(N, sunctx);
   CHECK_OK(Gnomon_SetStream(x, stream));
+  keep_busy(stream);
   N_VConst(2, x);
   const Real* values = N_VGetArrayPointer(x);
   CHECK_EQ(values[N - 1], 2);
+  keep_busy(stream);
   N_VScale(2, x, x);
   CHECK_EQ(values[N - 1], 4);
 
@@ -345,6 +179,20 @@ TEST(the_generic_getter_of_a_managed_vector_waits_unless_its_stream_is_captured)
   N_VScale(2, x, x);
   replay_twice(stream);
   CHECK_EQ(N_VMin(x), 16);
+  DESTROY(x);
+  CHECK_OK(cudaStreamDestroy(stream));
+}
+
+TEST(asking_for_a_failure_under_capture_causes_none) {
+  cudaStream_t stream = new_stream();
+  N_Vector x = new_deferred_clone(stream);
+  CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  N_VScale(3, x, x);
+  CHECK_OK(Gnomon_GetFailure(x));
+  CHECK_OK(Gnomon_ClearFailure(x));
+  CHECK(N_VGetDeviceArrayPointer(x));
+  replay_twice(stream);
+  CHECK_EQ(N_VMin(x), 9);
   DESTROY(x);
   CHECK_OK(cudaStreamDestroy(stream));
 }

@@ -206,7 +206,7 @@ static bool check_operands(GnCall* call) {
 static bool flush_operand(void* state, N_Vector v, GnRole role, size_t step) {
   (void)role, (void)step;
   GnCall* call = state;
-  call->status = gn_flush(gn_context(gn_call_unwrap(call, v)));
+  call->status = gn_flush_vector(gn_call_unwrap(call, v));
   return !gn_failed(call->status);
 }
 

@@ -25,6 +25,13 @@ SUNErrCode gn_check_and_flush(N_Vector v, const char* function) {
   return code;
 }
 
+GnStatus gn_flush_vector(N_Vector v) {
+  if (gn_queue_is_idle(gn_context(v))) return gn_ok();
+  cudaStream_t stream = NULL;
+  const GnStatus status = gn_vector_stream(v, &stream);
+  return gn_failed(status) ? status : gn_flush_before(gn_context(v), stream);
+}
+
 SUNErrCode Gnomon_SetDeferred(N_Vector v, sunbooleantype on) {
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
@@ -38,7 +45,7 @@ sunbooleantype Gnomon_IsDeferred(N_Vector v) {
 SUNErrCode Gnomon_Flush(N_Vector v) {
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
-  return gn_report_status(v->sunctx, __func__, gn_flush(gn_context(v)));
+  return gn_report_status(v->sunctx, __func__, gn_flush_vector(v));
 }
 
 SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value) {

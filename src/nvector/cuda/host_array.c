@@ -26,8 +26,9 @@ void gn_note_copy(N_Vector v, bool to_device) {
 GnStatus gn_pin_if_pageable(N_Vector v) {
   // Two operands may have the same array, and then the first has pinned it.
   if (gn_host_state(v) != GN_HOST_PAGEABLE || !gn_is_pageable(gn_device_array(v))) return gn_ok();
-  const GnStatus status =
-      gn_register(gn_device_array(v), (size_t)gn_content(v)->length * sizeof(GnReal));
+  GnStatus status = gn_check_registered_access();
+  if (!gn_failed(status))
+    status = gn_register(gn_device_array(v), (size_t)gn_content(v)->length * sizeof(GnReal));
   gn_private(v)->pinned = !gn_failed(status);
   return status;
 }

@@ -4,6 +4,7 @@
 
 #include "common/backend_choice.h"
 #include "common/empty_object.h"
+#include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/vector.h"
 #include "runtime/policy.h"
 
@@ -194,6 +195,16 @@ N_Vector N_VClone_Cuda(N_Vector w) {
   return v;
 }
 
+// A caller's helper may hand the memory out again at once, for use on any stream.
+static bool free_is_immediate(N_Vector v) {
+  return !gn_computes_in_host_memory(v) &&
+         gn_content(v)->mem_helper->ops->dealloc != SUNMemoryHelper_Dealloc_Cuda;
+}
+
 void N_VDestroy_Cuda(N_Vector v) {
-  if (v && (!v->content || gn_check_and_flush(v, __func__) == SUN_SUCCESS)) destroy(v);
+  if (!v || (v->content && gn_check_vector(v, __func__) != SUN_SUCCESS)) return;
+  if (v->content)
+    (void)gn_report_status(v->sunctx, __func__,
+                           gn_flush_for_freeing(gn_context(v), free_is_immediate(v)));
+  destroy(v);
 }

@@ -7,6 +7,10 @@
 // The caller may keep the array that v computes in, so nothing on v is deferred from now on.
 static void share(N_Vector v, const char* function) {
   if (atomic_load_explicit(&gn_private(v)->shared, memory_order_relaxed)) return;
+  // The program may have synchronised while steps on v were still queued, and may now use the array
+  // on any stream. That holds even if deferral has been turned off since.
+  if (gn_queue_of(gn_context(v)) && gn_has_pending_work(v))
+    (void)gn_report_status(v->sunctx, function, gn_wait_for_vector(v, false));
   gn_make_shared(v);
   (void)gn_report_status(v->sunctx, function, gn_flush_for_sharing(gn_context(v)));
 }
@@ -17,21 +21,23 @@ static bool is_managed_by_cuda(N_Vector v) {
 
 // ---- Getters
 
-static GnReal* device_array(N_Vector v, const char* function) {
-  if (gn_check_and_flush(v, function) != SUN_SUCCESS) return NULL;
+static GnReal* device_array(N_Vector v) {
   (void)gn_note_device_use(v, false);
   gn_note_pending_work(gn_private(v));  // the caller's own, which a move must not overtake
   return gn_device_array(v);
 }
 
 sunrealtype* Gnomon_BorrowDeviceArray(N_Vector v) {
-  return device_array(gn_is_wrapper(v) ? ((GnWrapper*)v->content)->local : v, __func__);
+  if (gn_is_wrapper(v)) v = ((GnWrapper*)v->content)->local;
+  if (gn_check_vector(v, __func__) != SUN_SUCCESS) return NULL;
+  (void)gn_report_status(v->sunctx, __func__, gn_flush_vector(v));
+  return device_array(v);
 }
 
 sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v) {
-  GnReal* array = device_array(v, __func__);
-  if (array) share(v, __func__);
-  return array;
+  if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
+  if (gn_device_array(v)) share(v, __func__);
+  return device_array(v);
 }
 
 static GnReal* host_array(N_Vector v, const char* function) {

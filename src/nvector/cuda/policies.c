@@ -1,4 +1,5 @@
 // Changing a vector's policies.
+#include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/vector.h"
 #include "runtime/policy.h"
 #include "runtime/streams.h"
@@ -10,12 +11,12 @@ typedef struct {
 // Work on the new stream must not overtake the vector's work on the old one.
 static GnStatus order_move(N_Vector v, cudaStream_t from, cudaStream_t to, unsigned long long id) {
   GnPrivate* private = gn_private(v);
-  if (!atomic_load_explicit(&private->has_pending_work, memory_order_relaxed)) return gn_ok();
+  if (!gn_has_pending_work(v)) return gn_ok();
   if (from == to && id == private->stream_id) return gn_ok();
   if (!from) return gn_order_streams(from, to);
 
   // Any other stream may have been destroyed by now, so no event can be recorded on it.
-  const GnStatus status = gn_wait_for_device();
+  const GnStatus status = gn_wait_for_device_beside_captures();
   if (!gn_failed(status))
     atomic_store_explicit(&private->has_pending_work, false, memory_order_relaxed);
   return status;
@@ -24,6 +25,7 @@ static GnStatus order_move(N_Vector v, cudaStream_t from, cudaStream_t to, unsig
 static GnStatus move_to(N_Vector v, cudaStream_t to) {
   cudaStream_t from = NULL;
   GnStatus status = gn_vector_stream(v, &from);
+  if (!gn_failed(status)) status = gn_flush_before(gn_context(v), to);
   if (gn_failed(status) || (!from && !to)) return status;
 
   GN_DEVICE_GUARD(guard);
@@ -39,6 +41,14 @@ static GnStatus move_to(N_Vector v, cudaStream_t to) {
   return status;
 }
 
+static GnStatus note_if_stream_may_change(N_Vector v, const SUNCudaExecPolicy* streaming) {
+  bool overrides = false;
+  const GnStatus status = gn_policy_overrides_stream(streaming, &overrides);
+  if (overrides && !gn_computes_in_host_memory(v))
+    atomic_store(&gn_context(v)->streams_may_change, true);
+  return status;
+}
+
 // Installs the new policies, or frees them if `status`, the outcome of making them, is a failure or
 // they cannot be used.
 static SUNErrCode install(N_Vector v, const char* function, Policies made, GnStatus status) {
@@ -49,6 +59,7 @@ static SUNErrCode install(N_Vector v, const char* function, Policies made, GnSta
   if (!gn_failed(status)) status = gn_policy_launch(made.streaming, length, &launch);
   if (!gn_failed(status)) status = gn_backend(v)->get_stream(made.streaming, &launch.stream);
   if (!gn_failed(status)) status = move_to(v, launch.stream);
+  if (!gn_failed(status)) status = note_if_stream_may_change(v, made.streaming);
 
   Policies unused = made;
   if (!gn_failed(status)) {

@@ -20,6 +20,7 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
   cudaStream_t stream = NULL;
   GN_DEVICE_GUARD(guard);
   GnStatus status = gn_enter_vector_device(v, &stream, &guard);
+  if (!gn_failed(status)) status = gn_flush_vector(v);
   bool waited = false;
   if (!gn_failed(status))
     status = gn_backend(v)->copy(gn_content(v)->mem_helper, to, from, bytes, stream, &waited);

@@ -67,6 +67,10 @@ static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole rol
                                      : gn_content(v)->reduce_exec_policy;
 }
 
+static inline bool gn_has_pending_work(N_Vector v) {
+  return atomic_load_explicit(&gn_private(v)->has_pending_work, memory_order_relaxed);
+}
+
 static inline void gn_note_pending_work(GnPrivate* private) {
   atomic_bool* has_pending_work = &private->has_pending_work;
   // Threads may share an input. Storing only when the flag changes keeps them from contending for
@@ -158,9 +162,9 @@ void gn_generic_set_array(GnReal* array, N_Vector v);
 
 // ---- sticky_error.c
 
-// Waits for v's stream. A failure sets the sticky error. With `unless_capturing`, it does nothing
-// while that stream is being captured.
-GnStatus gn_wait_for_vector(N_Vector v, bool unless_capturing);
+// Flushes, and waits for v's stream unless that is being captured. A failure sets the sticky error.
+// So does a capture elsewhere that forbids the use of stream 0, if the wait is `for_host_access`.
+GnStatus gn_wait_for_vector(N_Vector v, bool for_host_access);
 
 // ---- deferral.c
 
@@ -168,8 +172,11 @@ GnStatus gn_wait_for_vector(N_Vector v, bool unless_capturing);
 bool gn_read_defer_variable(SUNContext sunctx, const char* function, bool* deferred);
 GnStatus gn_set_deferred(N_Vector v, bool on);
 
+// Flushes the context's queue before work on v's stream, which must still exist.
+GnStatus gn_flush_vector(N_Vector v);
+
 // As gn_check_vector, and then flushes the context's queue. If the flush fails, that is reported
-// and sets the sticky error, but this function still returns success.
+// and sets the sticky error, but this function still returns success. It does not use v's stream.
 SUNErrCode gn_check_and_flush(N_Vector v, const char* function);
 
 static inline void gn_make_shared(N_Vector v) {

@@ -47,6 +47,11 @@ uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance);
 
 int __syncthreads_or(int predicate);
 inline void __syncthreads() { __syncthreads_or(0); }
+// A second passes between any two readings, so no kernel spins.
+inline long long clock64() {
+  static long long clocks = 0;
+  return clocks += 1000000000;
+}
 inline void __threadfence() {}
 inline void __threadfence_system() {}
 

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
   int devices;
   bool concurrent_managed_access;
+  bool reaches_registered_memory;  // by its host address
   unsigned device_flags;
   unsigned unavailable_devices;   // a bit for each that another process holds exclusively
   unsigned devices_with_context;  // a bit for each on which a CUDA context has been created

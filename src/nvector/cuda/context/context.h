@@ -18,13 +18,14 @@ struct GnContext {
   atomic_size_t references;
   const GnBackend* backend;
   void* backend_state;
-  int device;               // or GN_ONLY_DEVICE, or GN_NO_DEVICE
-  atomic_int sticky_error;  // the SUNErrCode of the first failure
-  GnHelperRef helper;       // for the backend's state, which may outlive any one vector
-  _Atomic(GnQueue*) queue;  // NULL until deferral is first turned on
-  atomic_bool has_queued;   // steps that are not yet on their stream
-  atomic_size_t sharings;   // how many times one of its vectors has become shared
-  atomic_bool warned;       // about the use of a stale host array
+  int device;                      // or GN_ONLY_DEVICE, or GN_NO_DEVICE
+  atomic_int sticky_error;         // the SUNErrCode of the first failure
+  GnHelperRef helper;              // for the backend's state, which may outlive any one vector
+  _Atomic(GnQueue*) queue;         // NULL until deferral is first turned on
+  atomic_bool has_queued;          // steps that are not yet on their stream
+  atomic_bool streams_may_change;  // a policy on the GPU has overridden stream(); see queue.h
+  atomic_size_t sharings;          // how many times one of its vectors has become shared
+  atomic_bool warned;              // about the use of a stale host array
   _Atomic uint64_t counters[GN_COUNTERS];
 };
 

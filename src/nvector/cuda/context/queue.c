@@ -5,6 +5,8 @@
 
 #include "nvector/cuda/context/execute.h"
 #include "nvector/cuda/ir/traffic.h"
+#include "runtime/marker.h"
+#include "runtime/streams.h"
 
 struct GnQueue {
   pthread_mutex_t lock;
@@ -13,6 +15,7 @@ struct GnQueue {
   size_t calls;         // that were fused into the program
   size_t eager_passes;  // the passes over memory that those calls would have made unfused
   GnFusedProgram program;
+  GnMarker marker;  // after the latest program, if streams may change
 };
 
 GnStatus gn_queue_create(GnContext* context) {
@@ -28,7 +31,9 @@ GnStatus gn_queue_create(GnContext* context) {
 }
 
 void gn_queue_destroy(GnQueue* queue) {
-  if (queue) (void)pthread_mutex_destroy(&queue->lock);
+  if (!queue) return;
+  gn_destroy_marker(&queue->marker);
+  (void)pthread_mutex_destroy(&queue->lock);
   free(queue);
 }
 
@@ -45,7 +50,11 @@ static GnStatus run_program(GnContext* context, GnQueue* queue, const GnLaunch* 
                             GnFuture* future) {
   GnWork work = gn_program_work(&queue->program);
   if (queue->calls == 1) work.slots = NULL;  // nothing was fused
-  const GnStatus status = gn_execute(context, &work, launch, future);
+  GnStatus status = gn_execute(context, &work, launch, future);
+  if (!gn_failed(status) && gn_streams_may_change(context)) {
+    status = gn_set_marker(&queue->marker, launch->stream);
+    if (gn_failed(status)) (void)gn_wait_for_device();  // nothing else would wait for the kernel
+  }
 
   const size_t passes = gn_work_passes(&work);
   if (gn_failed(status))
@@ -59,6 +68,11 @@ static GnStatus run_program(GnContext* context, GnQueue* queue, const GnLaunch* 
 
 static GnStatus flush(GnContext* context, GnQueue* queue) {
   return has_steps(queue) ? run_program(context, queue, &queue->launch, NULL) : gn_ok();
+}
+
+static GnStatus flush_before(GnContext* context, GnQueue* queue, cudaStream_t stream) {
+  const GnStatus status = flush(context, queue);
+  return gn_failed(status) ? status : gn_follow_marker(&queue->marker, stream);
 }
 
 static bool continues(const GnQueue* queue, size_t length, const GnLaunch* launch) {
@@ -97,7 +111,7 @@ static GnStatus defer_steps(GnQueue* queue, const GnDispatch* dispatch, const Gn
   const bool shared = dispatch->shared || dispatch->sharings != gn_sharings(dispatch->context);
   if (added == work->step_count && !shared) return gn_ok();
 
-  const GnStatus status = flush(dispatch->context, queue);
+  const GnStatus status = flush_before(dispatch->context, queue, launch->stream);
   if (gn_failed(status) || added == work->step_count) return status;
   const GnWork rest = {work->length, work->step_count - added, .steps = work->steps + added};
   if (!shared && start_program(queue, dispatch, &rest)) return gn_ok();
@@ -132,7 +146,7 @@ GnStatus gn_submit(const GnDispatch* dispatch, const GnWork* work, GnFuture* fut
   } else if (fuse_reduction(queue, dispatch, work->reduction)) {
     status = run_program(context, queue, &dispatch->launch, future);
   } else {
-    status = flush(context, queue);
+    status = flush_before(context, queue, dispatch->launch.stream);
     submitted = false;
   }
   (void)pthread_mutex_unlock(&queue->lock);
@@ -141,20 +155,35 @@ GnStatus gn_submit(const GnDispatch* dispatch, const GnWork* work, GnFuture* fut
                                         : gn_execute(context, work, &dispatch->launch, future);
 }
 
-GnStatus gn_queue_flush(GnContext* context) {
+GnStatus gn_queue_flush(GnContext* context, const cudaStream_t* next) {
   GnQueue* queue = gn_queue_of(context);
   GN_DEVICE_GUARD(guard);
   (void)pthread_mutex_lock(&queue->lock);
-  GnStatus status = has_steps(queue) ? gn_switch_device(context->device, &guard) : gn_ok();
-  if (gn_failed(status))
-    gn_set_sticky_error(context, status.code);
-  else
-    status = flush(context, queue);
+  GnStatus status = has_steps(queue) || next ? gn_switch_device(context->device, &guard) : gn_ok();
+  if (!gn_failed(status))
+    status = next ? flush_before(context, queue, *next) : flush(context, queue);
+  if (gn_failed(status)) gn_set_sticky_error(context, status.code);
+  (void)pthread_mutex_unlock(&queue->lock);
+  return status;
+}
+
+GnStatus gn_flush_for_freeing(GnContext* context, bool free_is_immediate) {
+  if (gn_queue_is_idle(context)) return gn_ok();
+  GnQueue* queue = gn_queue_of(context);
+  GN_DEVICE_GUARD(guard);
+  (void)pthread_mutex_lock(&queue->lock);
+  const bool needs_marker = free_is_immediate && has_steps(queue);
+  GnStatus status = gn_enter_device(context->device, &guard);
+  if (!gn_failed(status)) status = flush(context, queue);
+  if (!gn_failed(status) && needs_marker)
+    status = gn_set_marker(&queue->marker, queue->launch.stream);
+  if (!gn_failed(status)) status = gn_wait_for_marker(&queue->marker);
+  if (gn_failed(status)) gn_set_sticky_error(context, status.code);
   (void)pthread_mutex_unlock(&queue->lock);
   return status;
 }
 
 GnStatus gn_flush_for_sharing(GnContext* context) {
   atomic_fetch_add_explicit(&context->sharings, 1, memory_order_release);
-  return gn_queue_of(context) ? gn_queue_flush(context) : gn_ok();
+  return gn_queue_of(context) ? gn_queue_flush(context, NULL) : gn_ok();
 }
