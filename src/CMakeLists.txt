@@ -3,10 +3,13 @@ set(sources
   common/environment.c
   common/report.c
   nvector/cuda/arrays.c
+  nvector/cuda/buffer.c
   nvector/cuda/call.c
+  nvector/cuda/call_check.c
   nvector/cuda/context/context.c
   nvector/cuda/context/execute.c
   nvector/cuda/context/queue.c
+  nvector/cuda/context/stream_move.c
   nvector/cuda/deferral.c
   nvector/cuda/device/backend.c
   nvector/cuda/device/future.c

@@ -1,22 +1,14 @@
 // The block solver under the names of SUNDIALS's MAGMA module.
 #include <sunlinsol/sunlinsol_magmadense.h>
 
-#include "sunlinsol/solver.h"
+#include "sunlinsol/lu/module.h"
 
 SUNLinearSolver SUNLinSol_MagmaDense(N_Vector y, SUNMatrix A, SUNContext sunctx) {
-  const GnMatrix* matrix = gn_check_sunctx(sunctx, __func__) ? gn_check_matrix(A, __func__) : NULL;
-  if (!matrix) return NULL;
-  SUNLinearSolver S =
-      gn_new_solver(__func__, y, matrix->buffer, matrix->blocks, SUNLINEARSOLVER_MAGMADENSE);
-  if (S) S->sunctx = sunctx;
-  return S;
+  return gn_lu_module()->create(__func__, y, A, sunctx);
 }
 
 int SUNLinSol_MagmaDense_SetAsync(SUNLinearSolver S, sunbooleantype on) {
-  GnSolver* solver = gn_check_solver(S, __func__);
-  if (!solver) return SUN_ERR_ARG_WRONGTYPE;
-  solver->skips_the_test = on != SUNFALSE;
-  return SUN_SUCCESS;
+  return gn_lu_module()->set_async(__func__, S, on != SUNFALSE);
 }
 
 // ---- The op table
@@ -31,18 +23,24 @@ SUNLinearSolver_ID SUNLinSolGetID_MagmaDense(SUNLinearSolver S) {
   return SUNLINEARSOLVER_MAGMADENSE;
 }
 
-SUNErrCode SUNLinSolInitialize_MagmaDense(SUNLinearSolver S) { return gn_solver_initialize(S); }
-int SUNLinSolSetup_MagmaDense(SUNLinearSolver S, SUNMatrix A) { return gn_solver_setup(S, A); }
+SUNErrCode SUNLinSolInitialize_MagmaDense(SUNLinearSolver S) {
+  return gn_lu_module()->ops.initialize(S);
+}
+int SUNLinSolSetup_MagmaDense(SUNLinearSolver S, SUNMatrix A) {
+  return gn_lu_module()->ops.setup(S, A);
+}
 
 int SUNLinSolSolve_MagmaDense(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b,
                               sunrealtype tolerance) {
-  return gn_solver_solve(S, A, x, b, tolerance);
+  return gn_lu_module()->ops.solve(S, A, x, b, tolerance);
 }
 
-sunindextype SUNLinSolLastFlag_MagmaDense(SUNLinearSolver S) { return gn_solver_last_flag(S); }
+sunindextype SUNLinSolLastFlag_MagmaDense(SUNLinearSolver S) {
+  return gn_lu_module()->ops.lastflag(S);
+}
 
 SUNErrCode SUNLinSolSpace_MagmaDense(SUNLinearSolver S, long* reals, long* integers) {
-  return gn_solver_space(S, reals, integers);
+  return gn_lu_module()->space(S, reals, integers);
 }
 
-SUNErrCode SUNLinSolFree_MagmaDense(SUNLinearSolver S) { return gn_solver_free(S); }
+SUNErrCode SUNLinSolFree_MagmaDense(SUNLinearSolver S) { return gn_lu_module()->ops.free(S); }

@@ -1,22 +1,33 @@
-# The block-diagonal matrix and its solver are one library.
+# The block-diagonal matrices and their solvers are one library.
 set(sources
-  ../sunmatrix/checks.c
+  ../sunmatrix/call.c
+  ../sunmatrix/dense/host.c
+  ../sunmatrix/dense/kernels.cu
+  ../sunmatrix/dense/life_cycle.c
+  ../sunmatrix/dense/module.c
+  ../sunmatrix/dense/operations.c
+  ../sunmatrix/dense/transfer.c
   ../sunmatrix/each_block.c
-  ../sunmatrix/host.c
-  ../sunmatrix/jacobian.c
-  ../sunmatrix/kernels.cu
-  ../sunmatrix/life_cycle.c
-  ../sunmatrix/operations.c
-  ../sunmatrix/sparse.c
-  ../sunmatrix/sparse_pattern.c
-  ../sunmatrix/transfer.c
-  device_factor.c
-  factor.cu
-  host_factor.c
-  host_solve.c
-  life_cycle.c
-  operations.c
-  solve.cu)
+  ../sunmatrix/jacobian/attach.c
+  ../sunmatrix/jacobian/host.c
+  ../sunmatrix/jacobian/kernels.cu
+  ../sunmatrix/matrix.c
+  ../sunmatrix/sparse/host.c
+  ../sunmatrix/sparse/kernels.cu
+  ../sunmatrix/sparse/life_cycle.c
+  ../sunmatrix/sparse/module.c
+  ../sunmatrix/sparse/operations.c
+  ../sunmatrix/sparse/pattern.c
+  ../sunmatrix/sparse/transfer.c
+  lu/device_factor.c
+  lu/factor.cu
+  lu/host_factor.c
+  lu/host_solve.c
+  lu/life_cycle.c
+  lu/module.c
+  lu/operations.c
+  lu/solve.cu
+  sparse_lu/module.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 list(TRANSFORM sources REPLACE "sunlinsol/\\.\\./" "")
 set(gnomon_blocks_sources ${sources} PARENT_SCOPE)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/report.h"
 #include "runtime/streams.h"
 
 SUNMemoryHelper gn_helper_new_empty(SUNContext sunctx) {
@@ -15,6 +16,13 @@ SUNMemoryHelper gn_helper_new_empty(SUNContext sunctx) {
   helper->ops = ops;
   helper->sunctx = sunctx;
   return helper;
+}
+
+bool gn_check_helper(SUNMemoryHelper helper, SUNContext sunctx, const char* function) {
+  if (helper && helper->ops && SUNMemoryHelper_ImplementsRequiredOps(helper)) return true;
+  gn_report(sunctx, function, SUN_ERR_ARG_CORRUPT, "the memory helper %s",
+            helper ? "lacks alloc, dealloc or copy" : "is NULL");
+  return false;
 }
 
 static SUNMemoryHelper clone_foreign(SUNMemoryHelper helper) {

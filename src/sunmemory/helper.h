@@ -21,6 +21,14 @@ bool gn_builtin_helper_retain(SUNMemoryHelper helper);
 // Whether the helper's device memory is ready only in the order of the stream that asked for it.
 bool gn_helper_is_pooled(SUNMemoryHelper helper);
 
+// Whether the same holds for its memory of this type.
+static inline bool gn_is_stream_ordered(SUNMemoryHelper helper, SUNMemoryType type) {
+  return type != SUNMEMTYPE_HOST && gn_helper_is_pooled(helper);
+}
+
+// Reports the reason if a constructor cannot use this helper.
+bool gn_check_helper(SUNMemoryHelper helper, SUNContext sunctx, const char* function);
+
 // The blocks that a pool helper keeps, or NULL for any other helper.
 GnPinnedBlocks* gn_helper_pinned_blocks(SUNMemoryHelper helper);
 

@@ -16,8 +16,12 @@ declare -A layer=(
   [nvector/cuda]=6
   [nvector/mpi]=7
   [sunmatrix]=7
-  [sunlinsol]=8
-  [compat]=9
+  [sunmatrix/dense]=8
+  [sunmatrix/sparse]=8
+  [sunmatrix/jacobian]=9
+  [sunlinsol/lu]=9
+  [sunlinsol/sparse_lu]=10
+  [compat]=11
 )
 
 status=0

@@ -3,8 +3,8 @@
 #include <emulator.h>
 #include <sys/mman.h>
 
-#include "sunlinsol/device_factor.h"
-#include "sunmatrix/backend.h"
+#include "sunlinsol/lu/device_factor.h"
+#include "sunmatrix/dense/formulas.h"
 #include "support/batch.h"
 #include "support/vectors.h"
 
@@ -84,14 +84,14 @@ TEST(the_kernels_reach_the_end_of_a_matrix_of_more_than_2_to_the_32_values) {
   x[length - 1] = 6;
   factors.blocks.values[length * rows - 1] = 1;
 
-  CHECK_OK(gn_cuda_matrix_backend()->scale_add_identity(1, &factors.blocks, NULL).code);
+  CHECK_OK(gn_cuda_dense_backend()->scale_add_identity(1, &factors.blocks, NULL).code);
   run_last_thread_blocks(16);
-  CHECK_OK(gn_launch_factor(&factors, NULL, NULL));
+  CHECK_OK(gn_launch_factor(&factors, NULL, &(GnLaunch){0}));
   run_last_thread_blocks(1);
   CHECK_OK(gn_cuda_solve(&(GnSolve){factors, x, x}, NULL).code);
   run_last_thread_blocks(1);
   CHECK_EQ(x[length - 1], 3);
   CHECK_OK(munmap(factors.blocks.values, length * rows * sizeof(Real)));
-  CHECK_OK(munmap(factors.sources, length * sizeof(GnRow)));
+  CHECK_OK(munmap(factors.pivots, length * sizeof(GnRow)));
   CHECK_OK(munmap(x, length * sizeof(Real)));
 }

@@ -2,7 +2,7 @@
 #include <gnomon/block_jacobian.h>
 
 #include "common/tuning.h"
-#include "sunmatrix/sparse.h"
+#include "sunmatrix/sparse/module.h"
 #include "support/batch.h"
 #include "support/fused_case.h"
 #include "support/vectors.h"
@@ -148,18 +148,27 @@ TEST(the_kernels_of_the_block_matrix_run) {
   free_pool(pool);
 }
 
-// Through the library's internal functions, since the public ones need cuSPARSE.
+static bool use_stream_zero(void* handle, cudaStream_t* stream) {
+  (void)handle;
+  *stream = NULL;
+  return true;
+}
+
+// Through the library's internal table, since the public constructors need cuSPARSE.
 TEST(the_kernel_of_the_sparse_matrix_runs) {
   N_Vector x = new_ramp(300, 1, 1);
   N_Vector y = N_VClone(x);
-  GnSparse sparse = {.blocks = {300, 1, 1, .entries = 1}, .has_fixed_pattern = true};
-  CHECK(gn_sparse_allocate(__func__, &sparse, x));
-  CHECK_OK(gn_sparse_transfer(__func__, &sparse, true,
-                              (GnSparseBlocks){.starts = (int[]){0, 1}, .indices = (int[]){0}}));
-  CHECK_OK(gn_sparse_zero(&sparse));
-  CHECK_OK(gn_sparse_scale_add_identity(0, &sparse));
-  CHECK_OK(gn_sparse_scale_add(2, &sparse, &sparse));
-  CHECK_OK(gn_sparse_multiply(&sparse, x, y));
+  const GnSparseModule* sparse = gn_sparse_module();
+  SUNMatrix A = sparse->create(
+      __func__, &(GnSparseArguments){300, 1, 1, 1, .get_stream = use_stream_zero}, sunctx);
+  CHECK_OK(sparse->fix_pattern(__func__, A, true));
+  CHECK_OK(sparse->transfer(__func__, A, true,
+                            (GnSparseBlocks){.starts = (int[]){0, 1}, .indices = (int[]){0}}));
+  CHECK_OK(SUNMatZero(A));
+  CHECK_OK(SUNMatScaleAddI(0, A));
+  CHECK_OK(SUNMatScaleAdd(2, A, A));
+  CHECK_OK(SUNMatMatvec(A, x, y));
   CHECK_RAMP(y, 3, 3);
-  DESTROY(x, y, sparse.buffer);
+  SUNMatDestroy(A);
+  DESTROY(x, y);
 }

@@ -8,8 +8,7 @@ static bool has_one_array(N_Vector v) {
 }
 
 static SUNMemoryType device_type(N_Vector v) {
-  if (gn_computes_in_host_memory(v)) return SUNMEMTYPE_HOST;
-  return gn_private(v)->managed ? SUNMEMTYPE_UVM : gn_backend(v)->memory_type;
+  return gn_memory_type(gn_context(v), gn_private(v)->managed);
 }
 
 static SUNMemoryType host_type(N_Vector v) {
@@ -39,14 +38,12 @@ static GnStatus allocate(N_Vector v, size_t bytes, SUNMemoryType type, GnArray* 
   return gn_helper_alloc(gn_content(v)->mem_helper, bytes, type, stream, &array->owned);
 }
 
-GnStatus gn_allocate_device_array(N_Vector v, size_t bytes) {
+static GnStatus allocate_device_array(N_Vector v, size_t bytes) {
   GnPrivate* private = gn_private(v);
   const GnStatus status = allocate(v, bytes, device_type(v), &private->device);
   if (gn_failed(status)) return status;
-  atomic_store_explicit(
-      &private->has_pending_work,
-      device_type(v) != SUNMEMTYPE_HOST && gn_helper_is_pooled(gn_content(v)->mem_helper),
-      memory_order_relaxed);
+  gn_set_pending_work(&private->use,
+                      gn_is_stream_ordered(gn_content(v)->mem_helper, device_type(v)));
   private->owned_length = (size_t)gn_content(v)->length;
   use_on_device(v, private->device.owned->ptr);
   return status;
@@ -60,7 +57,7 @@ GnStatus gn_allocate_arrays(N_Vector v) {
     return gn_failure(SUN_ERR_ARG_OUTOFRANGE, "the length is negative, or too large to allocate");
   const size_t bytes = (size_t)length * sizeof(GnReal);
 
-  GnStatus status = gn_allocate_device_array(v, bytes);
+  GnStatus status = allocate_device_array(v, bytes);
   if (!gn_failed(status) && !has_one_array(v))
     status = allocate(v, bytes, SUNMEMTYPE_HOST, &private->host);
   if (!gn_failed(status))

@@ -1,4 +1,4 @@
-// The begin/end pair around any work on vectors. C and CUDA can both read this header.
+// The begin/end pair around any work on vectors and buffers. C and CUDA can both read this header.
 //
 //   GnCall call;
 //   if (gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands)) {
@@ -31,13 +31,13 @@ typedef enum {
 
 typedef struct {
   // For the caller, once the operands have been accepted.
-  N_Vector first;  // the first operand, unwrapped; NULL if the operands were bad
+  N_Vector first;  // the first operand, unwrapped; NULL if it is a buffer or any was bad
   size_t length;
   GnDispatch dispatch;
   GnStatus status;     // the caller stores the outcome of its work here
   GnStatus inherited;  // the first sticky error among the operands
 
-  // For call.c alone.
+  // For call.c and call_check.c alone.
   const char* function;
   GnCallKind kind;
   const GnOperands* operands;
@@ -64,13 +64,17 @@ static inline N_Vector gn_call_unwrap(const GnCall* call, N_Vector v) {
   return v;
 }
 
-// The array of one of the call's operands in one step, or NULL if the operand is absent.
-static inline GnReal* gn_call_array(const GnCall* call, const GnOperand* operand, size_t row,
-                                    size_t column) {
-  N_Vector v = gn_vector_at(operand, row, column);
+// The array of one of the call's vectors, or NULL if that is NULL.
+static inline GnReal* gn_call_vector(const GnCall* call, N_Vector v) {
   if (v == NULL) return NULL;
   SUNMemory memory = ((N_VectorContent_Cuda)gn_call_unwrap(call, v)->content)->device_data;
   return memory != NULL ? (GnReal*)memory->ptr : NULL;
+}
+
+// The array of one of a loop's operands in one step, or NULL if the operand is absent.
+static inline GnReal* gn_call_array(const GnCall* call, const GnOperand* operand, size_t row,
+                                    size_t column) {
+  return gn_call_vector(call, gn_vector_at(operand, row, column));
 }
 
 // Where the errors of a call go: to the SUNContext of the first operand that is not NULL.
@@ -86,8 +90,9 @@ __attribute__((cold, format(printf, 3, 4))) void gn_call_refuse(GnCall* call, SU
 // captured into a graph.
 bool gn_call_may_wait(GnCall* call) GN_INTERNAL_EXPORT(gn_call_may_wait);
 
-// Orders the operands' streams after the work, sets sticky errors, counts the call, restores the
-// caller's device and reports any failure. Returns the call's code.
+// Orders the operands' streams after the work, sets sticky errors, gives each written buffer a new
+// version, counts the call, restores the caller's device and reports any failure. Returns the
+// call's code.
 SUNErrCode gn_call_end(GnCall* call) GN_INTERNAL_EXPORT(gn_call_end);
 
 // Work that calls the user's code, such as a memory helper, declares its GnCall with this. If that

@@ -41,9 +41,28 @@ GN_INLINE bool gn_for_each_vector(const GnOperands* operands, const GnOperand* o
   return true;
 }
 
+static inline GnRole gn_role_of(const GnNamedOperand* operand) {
+  return operand->access == GN_READ ? GN_FIRST_INPUT : GN_OUTPUT;
+}
+
+static inline bool gn_is_named_vector(const GnNamedOperand* operand) {
+  return operand->name && !operand->buffer && operand->refusal == SUN_SUCCESS;
+}
+
+static inline bool gn_for_each_named_vector(const GnOperands* operands, GnOperandFunction* function,
+                                            void* state) {
+  for (size_t k = 0; k < operands->named_count; k++) {
+    const GnNamedOperand* operand = &operands->named[k];
+    if (gn_is_named_vector(operand) && !function(state, operand->vector, gn_role_of(operand), 0))
+      return false;
+  }
+  return true;
+}
+
 // Calls `function` once for every vector that the caller passed. Returns false if that stopped it.
 GN_INLINE bool gn_for_each_operand(const GnOperands* operands, GnOperandFunction* function,
                                    void* state) {
+  if (operands->named) return gn_for_each_named_vector(operands, function, state);
   return gn_for_each_vector(operands, &operands->x, GN_FIRST_INPUT, function, state) &&
          gn_for_each_vector(operands, &operands->y, GN_SECOND_INPUT, function, state) &&
          gn_for_each_vector(operands, &operands->mask, GN_MASK, function, state) &&

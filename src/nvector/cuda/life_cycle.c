@@ -107,7 +107,7 @@ static N_Vector new_clone(const char* function, N_Vector w) {
   gn_private(v)->managed = gn_private(w)->managed;
   gn_private(v)->deferred = gn_private(w)->deferred;
   gn_private(v)->binned = gn_private(w)->binned;
-  gn_private(v)->stream_id = gn_private(w)->stream_id;
+  gn_private(v)->use.stream_id = gn_private(w)->use.stream_id;
   if (gn_private(v)->managed) gn_make_shared(v);
   content->length = origin->length;
 
@@ -128,18 +128,6 @@ static N_Vector with_own_arrays(const char* function, N_Vector v) {
   if (!v) return NULL;
   N_Vector unfinished GN_CLEANUP(destroy_unless_null) = v;  // in case the helper throws
   const GnStatus status = gn_allocate_arrays(unfinished);
-  unfinished = NULL;
-  return finish(v, function, status);
-}
-
-N_Vector gn_new_buffer(const char* function, N_Vector like, bool managed, size_t bytes) {
-  N_Vector v = new_clone(function, like);
-  if (!v) return NULL;
-  gn_content(v)->length = 1;
-  gn_private(v)->managed = managed;
-  gn_private(v)->deferred = false;
-  N_Vector unfinished GN_CLEANUP(destroy_unless_null) = v;  // in case the helper throws
-  const GnStatus status = gn_allocate_device_array(unfinished, bytes);
   unfinished = NULL;
   return finish(v, function, status);
 }
@@ -165,12 +153,7 @@ N_Vector N_VNewManaged_Cuda(sunindextype length, SUNContext sunctx) {
 
 N_Vector N_VNewWithMemHelp_Cuda(sunindextype length, sunbooleantype managed, SUNMemoryHelper helper,
                                 SUNContext sunctx) {
-  if (!gn_check_sunctx(sunctx, __func__)) return NULL;
-  if (!helper || !helper->ops || !SUNMemoryHelper_ImplementsRequiredOps(helper)) {
-    gn_report(sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the memory helper %s",
-              helper ? "lacks alloc, dealloc or copy" : "is NULL");
-    return NULL;
-  }
+  if (!gn_check_sunctx(sunctx, __func__) || !gn_check_helper(helper, sunctx, __func__)) return NULL;
   return with_own_arrays(__func__, new_root(__func__, length, managed != SUNFALSE, helper, sunctx));
 }
 

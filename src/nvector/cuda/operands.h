@@ -7,6 +7,8 @@
 //
 // in which each operand is one vector, an entry of a list or an entry of a table. A single
 // operation has one row and one column, and only the two operations on tables have more columns.
+//
+// Work on matrices is no such loop. It has a list of named operands instead.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -30,13 +32,36 @@ typedef struct {
   };
 } GnOperand;
 
+typedef struct GnBuffer GnBuffer;
+
+typedef enum {
+  GN_READ,
+  GN_WRITTEN,
+  GN_WRITTEN_IN_PLACE  // a vector that may have the same array as one that is read
+} GnAccess;
+
+// A vector or a buffer.
+typedef struct {
+  const char* name;  // as messages call it; NULL if the operand is absent
+  GnAccess access;
+  size_t length;  // that the work needs of a vector; for a buffer, 0 if there is nothing to do
+  N_Vector vector;
+  GnBuffer* buffer;  // NULL for a vector
+
+  // Unless it is SUN_SUCCESS, the caller has found the operand unfit, and the call is refused.
+  SUNErrCode refusal;
+  char reason[192];
+} GnNamedOperand;
+
 typedef struct {
   int rows, columns;  // as the caller gave them, so they may be invalid
   // The first vector in this order is the call's first operand, whose policy and device it follows.
   GnOperand x, y, mask, z;
   bool lacks_array;  // the caller passed NULL for the coefficients or the results
-  // The caller checks lengths and overlaps itself, because the operands are those of a matrix.
-  bool any_lengths;
+
+  // In place of the loop's four. The first decides the device and the stream.
+  const GnNamedOperand* named;
+  size_t named_count;
 
   // NULL unless the operands are vectors that wrap CUDA vectors, as the MPI vector does. It
   // replaces *v, which is not NULL, by the vector inside, or says what is wrong as in "is not an

@@ -9,7 +9,7 @@ static void share(N_Vector v, const char* function) {
   if (atomic_load_explicit(&gn_private(v)->shared, memory_order_relaxed)) return;
   // The program may have synchronised while steps on v were still queued, and may now use the array
   // on any stream. That holds even if deferral has been turned off since.
-  if (gn_queue_of(gn_context(v)) && gn_has_pending_work(v))
+  if (gn_queue_of(gn_context(v)) && gn_has_pending_work(&gn_private(v)->use))
     (void)gn_report_status(v->sunctx, function, gn_wait_for_vector(v, false));
   gn_make_shared(v);
   (void)gn_report_status(v->sunctx, function, gn_flush_for_sharing(gn_context(v)));
@@ -23,7 +23,8 @@ static bool is_managed_by_cuda(N_Vector v) {
 
 static GnReal* device_array(N_Vector v) {
   (void)gn_note_device_use(v, false);
-  gn_note_pending_work(gn_private(v));  // the caller's own, which a move must not overtake
+  gn_set_pending_work(&gn_private(v)->use,
+                      true);  // the caller's own, which a move must not overtake
   return gn_device_array(v);
 }
 

@@ -2,43 +2,17 @@
 #include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/vector.h"
 #include "runtime/policy.h"
-#include "runtime/streams.h"
 
 typedef struct {
   SUNCudaExecPolicy *streaming, *reduction;
 } Policies;
 
-// Work on the new stream must not overtake the vector's work on the old one.
-static GnStatus order_move(N_Vector v, cudaStream_t from, cudaStream_t to, unsigned long long id) {
-  GnPrivate* private = gn_private(v);
-  if (!gn_has_pending_work(v)) return gn_ok();
-  if (from == to && id == private->stream_id) return gn_ok();
-  if (!from) return gn_order_streams(from, to);
-
-  // Any other stream may have been destroyed by now, so no event can be recorded on it.
-  const GnStatus status = gn_wait_for_device_beside_captures();
-  if (!gn_failed(status))
-    atomic_store_explicit(&private->has_pending_work, false, memory_order_relaxed);
-  return status;
-}
-
 static GnStatus move_to(N_Vector v, cudaStream_t to) {
   cudaStream_t from = NULL;
   GnStatus status = gn_vector_stream(v, &from);
   if (!gn_failed(status)) status = gn_flush_before(gn_context(v), to);
-  if (gn_failed(status) || (!from && !to)) return status;
-
-  GN_DEVICE_GUARD(guard);
-  bool capturing = false;
-  unsigned long long id = 0;
-  status = gn_enter_device(gn_context(v)->device, &guard);
-  if (!gn_failed(status)) status = gn_stream_is_capturing(to, &capturing);
-  // Waiting would invalidate the capture. Whoever launches the graph has to order it after earlier
-  // work.
-  if (!gn_failed(status) && !capturing) status = gn_stream_id(to, &id);
-  if (!gn_failed(status) && !capturing) status = order_move(v, from, to, id);
-  if (!gn_failed(status)) gn_private(v)->stream_id = id;
-  return status;
+  return gn_failed(status) ? status
+                           : gn_move_to_stream(gn_context(v), &gn_private(v)->use, from, to);
 }
 
 static GnStatus note_if_stream_may_change(N_Vector v, const SUNCudaExecPolicy* streaming) {
@@ -91,12 +65,6 @@ SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream) {
   if (!gn_failed(status))
     status = gn_policy_copy_to_stream(content->reduce_exec_policy, stream, &made.reduction);
   return install(v, __func__, made, status);
-}
-
-SUNErrCode gn_take_stream_of(const char* function, N_Vector v, const SUNCudaExecPolicy* policy) {
-  cudaStream_t stream = NULL;
-  const SUNErrCode code = gn_report_status(v->sunctx, function, gn_policy_stream(policy, &stream));
-  return code != SUN_SUCCESS ? code : Gnomon_SetStream(v, stream);
 }
 
 SUNErrCode Gnomon_GetStream(N_Vector v, cudaStream_t* stream) {

@@ -1,18 +1,11 @@
 // The public functions that read and clear the sticky error.
-#include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/vector.h"
-#include "runtime/streams.h"
 
 GnStatus gn_wait_for_vector(N_Vector v, bool for_host_access) {
   cudaStream_t stream = NULL;
-  bool capturing = false;
-  GN_DEVICE_GUARD(guard);
-  GnStatus status = gn_enter_vector_device(v, &stream, &guard);
-  if (!gn_failed(status)) status = gn_flush_before(gn_context(v), stream);
-  if (!gn_failed(status)) status = gn_backend(v)->is_capturing(stream, &capturing);
-  if (gn_is_blocked_by_capture(status) && !for_host_access) return gn_ok();
-  if (!gn_failed(status) && !capturing) status = gn_backend(v)->wait_for_stream(stream);
-  if (gn_failed(status)) gn_set_sticky_error(gn_context(v), status.code);
+  const GnStatus status = gn_vector_stream(v, &stream);
+  if (!gn_failed(status)) return gn_context_wait(gn_context(v), stream, for_host_access);
+  gn_set_sticky_error(gn_context(v), status.code);
   return status;
 }
 

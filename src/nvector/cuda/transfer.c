@@ -28,7 +28,7 @@ static GnStatus copy(N_Vector v, Direction direction, SUNMemory host, size_t fir
   if (gn_failed(status))
     gn_set_sticky_error(gn_context(v), status.code);
   else
-    atomic_store_explicit(&gn_private(v)->has_pending_work, false, memory_order_relaxed);
+    gn_set_pending_work(&gn_private(v)->use, false);
   return status;
 }
 

@@ -4,9 +4,8 @@
 #include <nvector/nvector_cuda.h>
 #include <stdatomic.h>
 
-#include "common/linkage.h"
 #include "common/report.h"
-#include "nvector/cuda/context/context.h"
+#include "nvector/cuda/context/stream_move.h"
 #include "runtime/policy.h"
 
 // What is known of a vector's host array.
@@ -31,7 +30,7 @@ typedef struct {
   GnContext* context;
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
-  unsigned long long stream_id;  // of the stream when it was set, or 0 if that is not known
+  GnStreamUse use;
   bool is_clone;
   bool managed;
   bool deferred;
@@ -39,7 +38,6 @@ typedef struct {
   // The caller may hold a pointer to the array, so operations on the vector are launched before the
   // call returns.
   atomic_bool shared;
-  atomic_bool has_pending_work;  // work on the vector may be unfinished
 
   // See host_array.h.
   _Atomic(GnHostState) host_state;
@@ -53,9 +51,7 @@ static inline GnContext* gn_context(N_Vector v) { return gn_private(v)->context;
 static inline const GnBackend* gn_backend(N_Vector v) { return gn_context(v)->backend; }
 
 // Whether the array that v computes in is ordinary host memory.
-static inline bool gn_computes_in_host_memory(N_Vector v) {
-  return gn_backend(v)->memory_type == SUNMEMTYPE_HOST;
-}
+static inline bool gn_computes_in_host_memory(N_Vector v) { return gn_is_on_host(gn_context(v)); }
 
 static inline GnReal* gn_array_of(SUNMemory memory) { return memory ? memory->ptr : NULL; }
 static inline GnReal* gn_device_array(N_Vector v) {
@@ -65,18 +61,6 @@ static inline GnReal* gn_device_array(N_Vector v) {
 static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole role) {
   return role == GN_STREAMING_POLICY ? gn_content(v)->stream_exec_policy
                                      : gn_content(v)->reduce_exec_policy;
-}
-
-static inline bool gn_has_pending_work(N_Vector v) {
-  return atomic_load_explicit(&gn_private(v)->has_pending_work, memory_order_relaxed);
-}
-
-static inline void gn_note_pending_work(GnPrivate* private) {
-  atomic_bool* has_pending_work = &private->has_pending_work;
-  // Threads may share an input. Storing only when the flag changes keeps them from contending for
-  // its cache line.
-  if (!atomic_load_explicit(has_pending_work, memory_order_relaxed))
-    atomic_store_explicit(has_pending_work, true, memory_order_relaxed);
 }
 
 // Callers patch op tables, so a vector counts as Gnomon's while either of these two entries is
@@ -124,19 +108,7 @@ static inline GnStatus gn_vector_stream(N_Vector v, cudaStream_t* stream) {
 // For work on one vector: enters its device, and finds that stream.
 GnStatus gn_enter_vector_device(N_Vector v, cudaStream_t* stream, GnDeviceGuard* guard);
 
-// ---- life_cycle.c
-
-// A buffer is memory for something else than a vector, such as a matrix. It is a clone of `like`,
-// of length 1 whatever its size and without a host array, so it can be an operand of calls, and
-// gets their ordering of streams and their sticky errors. N_VDestroy_Cuda frees it. Returns NULL
-// after reporting.
-N_Vector gn_new_buffer(const char* function, N_Vector like, bool managed, size_t bytes)
-    GN_INTERNAL_EXPORT(gn_new_buffer);
-
 // ---- arrays.c
-
-// Gives a vector without arrays one to compute in, of any size.
-GnStatus gn_allocate_device_array(N_Vector v, size_t bytes);
 
 // Gives a vector without arrays its own, of its present length.
 GnStatus gn_allocate_arrays(N_Vector v);
@@ -148,12 +120,6 @@ void gn_set_array(N_Vector v, GnReal* data, bool on_host);
 // On the host backend: computes in `data` from now on, and keeps the host array apart from it.
 void gn_split_arrays(N_Vector v, GnReal* data);
 
-// ---- policies.c
-
-// Moves v to the stream of a policy, and ignores the policy's shape.
-SUNErrCode gn_take_stream_of(const char* function, N_Vector v, const SUNCudaExecPolicy* policy)
-    GN_INTERNAL_EXPORT(gn_take_stream_of);
-
 // ---- pointers.c
 
 // The op table's entries for N_VGetArrayPointer and N_VSetArrayPointer.
@@ -162,8 +128,7 @@ void gn_generic_set_array(GnReal* array, N_Vector v);
 
 // ---- sticky_error.c
 
-// Flushes, and waits for v's stream unless that is being captured. A failure sets the sticky error.
-// So does a capture elsewhere that forbids the use of stream 0, if the wait is `for_host_access`.
+// gn_context_wait, for v's stream.
 GnStatus gn_wait_for_vector(N_Vector v, bool for_host_access);
 
 // ---- deferral.c

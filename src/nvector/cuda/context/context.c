@@ -5,6 +5,7 @@
 #include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/device/backend.h"
 #include "nvector/cuda/host/backend.h"
+#include "runtime/streams.h"
 
 GnStatus gn_context_new(GnomonBackend backend, int devices, SUNMemoryHelper helper,
                         GnContext** context) {
@@ -40,6 +41,18 @@ void gn_context_release(GnContext* context, cudaStream_t stream) {
   context->backend->destroy_state(context->backend_state, stream);
   gn_helper_release(context->helper);
   free(context);
+}
+
+GnStatus gn_context_wait(GnContext* context, cudaStream_t stream, bool for_host_access) {
+  bool capturing = false;
+  GN_DEVICE_GUARD(guard);
+  GnStatus status = gn_enter_device(context->device, &guard);
+  if (!gn_failed(status)) status = gn_flush_before(context, stream);
+  if (!gn_failed(status)) status = context->backend->is_capturing(stream, &capturing);
+  if (gn_is_blocked_by_capture(status) && !for_host_access) return gn_ok();
+  if (!gn_failed(status) && !capturing) status = context->backend->wait_for_stream(stream);
+  if (gn_failed(status)) gn_set_sticky_error(context, status.code);
+  return status;
 }
 
 void gn_set_sticky_error(GnContext* context, SUNErrCode code) {

@@ -37,9 +37,22 @@ GnContext* gn_context_retain(GnContext* context);
 // freed on `stream`. `context` may be NULL.
 void gn_context_release(GnContext* context, cudaStream_t stream);
 
+// Whether the context's backend computes in ordinary host memory.
+static inline bool gn_is_on_host(const GnContext* context) {
+  return context->backend->memory_type == SUNMEMTYPE_HOST;
+}
+
+static inline SUNMemoryType gn_memory_type(const GnContext* context, bool managed) {
+  return managed && !gn_is_on_host(context) ? SUNMEMTYPE_UVM : context->backend->memory_type;
+}
+
 static inline void gn_context_count(GnContext* context, GnomonCounter counter, size_t amount) {
   atomic_fetch_add_explicit(&context->counters[counter], amount, memory_order_relaxed);
 }
+
+// Flushes, and waits for `stream` unless that is being captured. A failure sets the sticky error.
+// So does a capture elsewhere that forbids the use of stream 0, if the wait is `for_host_access`.
+GnStatus gn_context_wait(GnContext* context, cudaStream_t stream, bool for_host_access);
 
 void gn_set_sticky_error(GnContext* context, SUNErrCode code);
 

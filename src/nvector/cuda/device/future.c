@@ -2,8 +2,8 @@
 
 #include "runtime/streams.h"
 
-GnStatus gn_future_reserve(GnFuture* future, GnWorkspacePool* pool, size_t count,
-                           GnReduceShape shape, cudaStream_t stream) {
+static GnStatus reserve(GnFuture* future, GnWorkspacePool* pool, size_t count, GnReduceShape shape,
+                        cudaStream_t stream) {
   GnWorkspace* workspace = NULL;
   const GnStatus status = gn_pool_acquire(pool, gn_partial_bytes(shape), stream, &workspace);
   if (gn_failed(status)) return status;
@@ -17,8 +17,8 @@ GnStatus gn_future_reserve(GnFuture* future, GnWorkspacePool* pool, size_t count
 
 GnStatus gn_cuda_reserve(void* state, const GnReduction* reduction, const GnLaunch* launch,
                          GnFuture* future) {
-  return gn_future_reserve(future, state, reduction->count, gn_reduce_shape(reduction, launch),
-                           launch->stream);
+  return reserve(future, state, reduction->count, gn_reduce_shape(reduction, launch),
+                 launch->stream);
 }
 
 void gn_cuda_cancel(GnFuture* future) {
@@ -112,4 +112,16 @@ GnStatus gn_cuda_wait(GnFuture* future, bool block) {
     return finish(future,
                   gn_failure(SUN_ERR_EXT_FAIL, "the kernel ended without delivering its result"));
   return finish(future, gn_cuda_status(error, "the device failed while the result was awaited"));
+}
+
+GnStatus gn_cuda_run_for_total(void* state, const GnTotalKernel* kernel, const GnLaunch* launch,
+                               GnTotal* total) {
+  GnFuture future = {total, kernel->managed, .status = gn_ok()};
+  GnStatus status =
+      reserve(&future, state, 1, gn_plain_shape(kernel->length, launch), launch->stream);
+  if (gn_failed(status)) return status;
+  status = gn_launch_status(kernel->launch(kernel->work, gn_future_scratch(&future, 1), launch));
+  if (!gn_failed(status)) return gn_cuda_wait(&future, true);
+  gn_cuda_cancel(&future);
+  return status;
 }

@@ -3,12 +3,9 @@
 // ended.
 #pragma once
 
+#include "common/linkage.h"
 #include "nvector/cuda/device/workspace.h"
 #include "nvector/cuda/ir/backend.h"
-
-// Gives the future a workspace for a kernel of this shape that delivers `count` totals.
-GnStatus gn_future_reserve(GnFuture* future, GnWorkspacePool* pool, size_t count,
-                           GnReduceShape shape, cudaStream_t stream);
 
 // What a kernel needs of the future's workspace, if it delivers its totals `batch` at a time.
 static inline const GnScratch* gn_future_scratch(GnFuture* future, size_t batch) {
@@ -23,3 +20,15 @@ GnStatus gn_cuda_reserve(void* state, const GnReduction* reduction, const GnLaun
 void gn_cuda_cancel(GnFuture* future);
 GnStatus gn_cuda_detach(GnFuture* future);
 GnStatus gn_cuda_wait(GnFuture* future, bool block);
+
+// A kernel that is no vector reduction, but delivers one total as a reduction does.
+typedef struct {
+  cudaError_t (*launch)(const void* work, const GnScratch* scratch, const GnLaunch* launch);
+  const void* work;
+  size_t length;  // of the reduction whose partials it needs room for; at least 1
+  bool managed;   // as in a GnFuture
+} GnTotalKernel;
+
+// Launches the kernel and waits for its total. The stream must not be under graph capture.
+GnStatus gn_cuda_run_for_total(void* state, const GnTotalKernel* kernel, const GnLaunch* launch,
+                               GnTotal* total) GN_INTERNAL_EXPORT(gn_cuda_run_for_total);

@@ -25,17 +25,9 @@ static GnStatus locate_bad_index(const GnScatter* scatter, cudaStream_t stream,
 
 GnStatus gn_cuda_find_bad_index(void* state, const GnScatter* scatter, const GnLaunch* launch,
                                 GnBadIndex* bad_index) {
-  const GnReduceShape shape = gn_plain_shape(scatter->count, launch);
+  const GnTotalKernel test = {gn_launch_index_test, scatter, .length = scatter->count};
   GnTotal any = {0};
-  GnFuture future = {.totals = &any};
-  GnStatus status = gn_future_reserve(&future, state, 1, shape, launch->stream);
-  if (gn_failed(status)) return status;
-  status =
-      gn_launch_status(gn_launch_index_test(scatter, shape, gn_future_scratch(&future, 1), launch));
-  if (gn_failed(status))
-    gn_cuda_cancel(&future);
-  else
-    status = gn_cuda_wait(&future, true);
+  const GnStatus status = gn_cuda_run_for_total(state, &test, launch, &any);
   return gn_failed(status) || any.value == 0 ? status
                                              : locate_bad_index(scatter, launch->stream, bad_index);
 }

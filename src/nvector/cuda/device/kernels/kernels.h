@@ -85,9 +85,9 @@ cudaError_t gn_launch_program_binned(const GnWork* program, const GnScratch* scr
 
 // ---- Scatter-add
 
-// A reduction whose result is 0 unless an index is out of range.
-cudaError_t gn_launch_index_test(const GnScatter* scatter, GnReduceShape shape,
-                                 const GnScratch* scratch, const GnLaunch* launch);
+// A reduction over the entries of a GnScatter, whose result is 0 unless an index is out of range.
+cudaError_t gn_launch_index_test(const void* work, const GnScratch* scratch,
+                                 const GnLaunch* launch);
 
 // The copies must be zeroed. Adding them up takes a second launch.
 cudaError_t gn_launch_scatter(const GnScatter* scatter, const GnLaunch* launch);

@@ -40,8 +40,10 @@ __global__ void __launch_bounds__(GN_MAX_THREADS) scatter_copies_kernel(const Gn
 }  // namespace
 }  // namespace gn
 
-cudaError_t gn_launch_index_test(const GnScatter* scatter, GnReduceShape shape,
-                                 const GnScratch* scratch, const GnLaunch* launch) {
+cudaError_t gn_launch_index_test(const void* work, const GnScratch* scratch,
+                                 const GnLaunch* launch) {
+  const auto* const scatter = static_cast<const GnScatter*>(work);
+  const GnReduceShape shape = gn_plain_shape(scatter->count, launch);
   return gn::launch_kernel(
       gn::scatter_test_kernel,
       {shape.virtual_blocks, shape.threads, 1, gn::block_bytes(*launch, shape)}, *launch, *scatter,

@@ -1,0 +1,51 @@
+#include "sunmatrix/call.h"
+
+#include <stdio.h>
+
+GnNamedOperand gn_matrix_operand(GnAccess access, SUNMatrix A, const GnFormat* format,
+                                 const GnBlocks* shape) {
+  GnNamedOperand operand = {"matrix", .access = access};
+  GnMatrix* matrix = gn_matrix_of(A, format);
+  if (!matrix) {
+    operand.refusal = SUN_ERR_ARG_WRONGTYPE;
+    (void)snprintf(operand.reason, sizeof operand.reason,
+                   "a matrix is NULL, or not a %s matrix of Gnomon's", format->name);
+    return operand;
+  }
+
+  const GnBlocks* a = &matrix->blocks;
+  operand = gn_buffer_operand("matrix", access, &matrix->buffer, a);
+  if (!shape) return operand;
+  if (a->count != shape->count || a->rows != shape->rows || a->columns != shape->columns) {
+    operand.refusal = SUN_ERR_ARG_DIMSMISMATCH;
+    (void)snprintf(operand.reason, sizeof operand.reason,
+                   "the matrix has %zu blocks of %zu by %zu, but needs %zu of %zu by %zu", a->count,
+                   a->rows, a->columns, shape->count, shape->rows, shape->columns);
+  } else if (a->order != shape->order) {
+    operand.refusal = SUN_ERR_ARG_INCOMPATIBLE;
+    (void)snprintf(operand.reason, sizeof operand.reason,
+                   "the matrix is for vectors in the other order");
+  }
+  return operand;
+}
+
+void gn_call_launched(GnCall* call, GnStatus status, size_t values) {
+  call->status = status;
+  if (gn_failed(status)) return;
+  gn_context_count(call->dispatch.context, GNOMON_COUNTER_LAUNCHES, 1);
+  gn_context_count(call->dispatch.context, GNOMON_COUNTER_BYTES_MOVED, values * sizeof(GnReal));
+}
+
+void gn_call_copy(GnCall* call, const GnBuffer* buffer, bool to_device, void* device, void* host,
+                  size_t bytes) {
+  if (gn_failed(call->status) || bytes == 0) return;
+  GnMemory on_host = gn_memory_view(host, SUNMEMTYPE_HOST, bytes);
+  GnMemory part = gn_memory_view(device, gn_memory_type(buffer->context, buffer->managed), bytes);
+  // The start of the buffer goes to the helper as the SUNMemory that the helper made.
+  SUNMemory on_device = device == gn_buffer_array(buffer) ? buffer->memory : &part;
+  bool waited = false;
+  call->status = buffer->context->backend->copy(
+      buffer->helper.helper, to_device ? on_device : &on_host, to_device ? &on_host : on_device,
+      bytes, call->dispatch.launch.stream, &waited);
+  if (waited) gn_context_count(call->dispatch.context, GNOMON_COUNTER_WAITS, 1);
+}

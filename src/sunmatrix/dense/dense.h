@@ -1,0 +1,48 @@
+// The dense block matrix.
+#pragma once
+
+#include "sunmatrix/call.h"
+
+typedef struct {
+  GnMatrix matrix;
+  GnBuffer block_pointers;  // has no memory until they are asked for
+
+  // The state of its Jacobian by difference quotients, or NULL.
+  struct GnJacobian* jacobian;
+  void (*free_jacobian)(struct GnJacobian* jacobian);
+} GnDense;
+
+extern const GnFormat gn_dense_format;
+
+// The values are not initialised. Returns NULL after reporting.
+SUNMatrix gn_new_dense(const char* function, SUNMatrix_ID id, GnBlocks shape,
+                       GnPlacement placement);
+
+// Gives a matrix that has just been opened its values. Returns false after reporting.
+bool gn_dense_allocate(const char* function, GnMatrix* matrix);
+
+SUNErrCode gn_dense_space(SUNMatrix A, long* reals, long* integers);
+
+// A's content, or NULL after reporting that A is not a dense block matrix.
+static inline GnDense* gn_check_dense(SUNMatrix A, const char* function) {
+  return (GnDense*)gn_check_matrix(A, &gn_dense_format, function);
+}
+
+// ---- operations.c
+
+SUNErrCode gn_dense_zero(SUNMatrix A);
+SUNErrCode gn_dense_copy(SUNMatrix A, SUNMatrix B);
+SUNErrCode gn_dense_scale_add(GnReal c, SUNMatrix A, SUNMatrix B);
+SUNErrCode gn_dense_scale_add_identity(GnReal c, SUNMatrix A);
+SUNErrCode gn_dense_multiply(SUNMatrix A, N_Vector x, N_Vector y);
+SUNErrCode gn_dense_multiply_transposed(SUNMatrix A, N_Vector x, N_Vector y);
+
+// ---- transfer.c
+
+// Copies all the values between the matrix and `host`. Complete on return.
+SUNErrCode gn_dense_transfer(const char* function, SUNMatrix A, bool to_device, GnReal* host);
+
+// An array, beside the values, of the address of each block. Returns NULL after reporting.
+GnReal** gn_dense_block_pointers(const char* function, SUNMatrix A);
+
+void gn_dense_print(const char* function, SUNMatrix A);

@@ -1,0 +1,74 @@
+// The arithmetic of a dense block matrix.
+#include "nvector/cuda/context/execute.h"
+#include "sunmatrix/dense/dense.h"
+#include "sunmatrix/dense/formulas.h"
+
+static const GnDenseBackend* backend_of(const GnCall* call) {
+  return gn_call_is_on_host(call) ? gn_host_dense_backend() : gn_cuda_dense_backend();
+}
+
+// Runs one element-wise step from `input`, which may be the output, into `output`. The step takes
+// the input as its last operand, and the output as its first if it has two.
+static SUNErrCode run_step(const char* function, GnStep step, SUNMatrix input, SUNMatrix output) {
+  const GnBlocks from = gn_shape_of(input);
+  GN_OPERANDS(operands, gn_matrix_operand(GN_READ, input, &gn_dense_format, NULL),
+              gn_matrix_operand(GN_WRITTEN, output, &gn_dense_format, &from));
+  GnCall call;
+  if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands)) {
+    step.z = gn_shape_of(output).values;
+    if (gn_map_reads_x(step.op)) step.x = gn_map_reads_y(step.op) ? step.z : from.values;
+    if (gn_map_reads_y(step.op)) step.y = from.values;
+    const GnWork work = {gn_value_count(&from), 1, .steps = &step};
+    call.status = gn_execute(call.dispatch.context, &work, &call.dispatch.launch, NULL);
+  }
+  return gn_call_end(&call);
+}
+
+SUNErrCode gn_dense_zero(SUNMatrix A) {
+  return run_step("SUNMatZero", (GnStep){.op = GN_CONST}, A, A);
+}
+
+SUNErrCode gn_dense_copy(SUNMatrix A, SUNMatrix B) {
+  return run_step("SUNMatCopy", (GnStep){GN_SCALE, .a = 1}, A, B);
+}
+
+SUNErrCode gn_dense_scale_add(GnReal c, SUNMatrix A, SUNMatrix B) {
+  return run_step("SUNMatScaleAdd", (GnStep){GN_LINEAR_SUM, .a = c, .b = 1}, B, A);
+}
+
+SUNErrCode gn_dense_scale_add_identity(GnReal c, SUNMatrix A) {
+  const GnBlocks blocks = gn_shape_of(A);
+  GN_OPERANDS(operands, gn_matrix_operand(GN_WRITTEN, A, &gn_dense_format, NULL));
+  GnCall call;
+  if (gn_call_begin(&call, "SUNMatScaleAddI", GN_CALL_DIRECT, &operands))
+    gn_call_launched(&call,
+                     backend_of(&call)->scale_add_identity(c, &blocks, call.dispatch.launch.stream),
+                     2 * gn_value_count(&blocks));
+  return gn_call_end(&call);
+}
+
+static SUNErrCode multiply(const char* function, bool transposed, SUNMatrix A, N_Vector x,
+                           N_Vector y) {
+  GnProduct product = {gn_shape_of(A), .transposed = transposed};
+  const size_t inputs = product.blocks.count * gn_product_inputs(&product);
+  const size_t outputs = product.blocks.count * gn_product_outputs(&product);
+  GN_OPERANDS(operands, gn_vector_operand("input", GN_READ, x, inputs),
+              gn_matrix_operand(GN_READ, A, &gn_dense_format, NULL),
+              gn_vector_operand("output", GN_WRITTEN, y, outputs));
+  GnCall call;
+  if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands)) {
+    product.x = gn_call_vector(&call, x);
+    product.y = gn_call_vector(&call, y);
+    gn_call_launched(&call, backend_of(&call)->multiply(&product, call.dispatch.launch.stream),
+                     gn_value_count(&product.blocks) + inputs + outputs);
+  }
+  return gn_call_end(&call);
+}
+
+SUNErrCode gn_dense_multiply(SUNMatrix A, N_Vector x, N_Vector y) {
+  return multiply("SUNMatMatvec", false, A, x, y);
+}
+
+SUNErrCode gn_dense_multiply_transposed(SUNMatrix A, N_Vector x, N_Vector y) {
+  return multiply("SUNMatHermitianTransposeVec", true, A, x, y);
+}

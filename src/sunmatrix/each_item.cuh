@@ -1,0 +1,23 @@
+// Kernels that give each item of their work a thread.
+#pragma once
+
+#include "common/status.h"
+#include "runtime/launcher.cuh"
+
+namespace gn {
+
+inline Grid a_thread_each(size_t items) {
+  return {gn_divide_up(items, GN_DEFAULT_THREADS), GN_DEFAULT_THREADS};
+}
+
+// It may be beyond the last item.
+__device__ inline size_t own_item() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+template <typename... Parameters, typename... Arguments>
+GnStatus launch_for_each(size_t items, void (*kernel)(Parameters...), cudaStream_t stream,
+                         const Arguments&... arguments) {
+  return gn_launch_status(
+      launch_kernel(kernel, a_thread_each(items), gn_unlimited_launch(stream), arguments...));
+}
+
+}  // namespace gn
