@@ -2,6 +2,7 @@
 # Packages from conda-forge go into .deps/, which can be deleted at any time.
 # shellcheck shell=bash
 
+unset CDPATH # with it, cd may choose another folder, and prints its choice
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 deps=$root/.deps
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}

@@ -2,7 +2,7 @@
 # check_docs.sh ROOT: the manual's code is code that the tests compile, its links lead somewhere, and
 # the reference has the whole name of every exported function.
 set -euo pipefail
-cd "$1"
+CDPATH='' cd "$1"
 pages=(README.md docs/*.md examples/README.md)
 status=0
 complain() { echo "$*"; status=1; }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # check_layers.sh SRC: every file under SRC includes only from its own folder or from a lower layer.
 set -euo pipefail
-cd "$1"
+CDPATH='' cd "$1"
 
 # Folders that share a layer may not include from each other.
 declare -A layer=(

@@ -1,6 +1,7 @@
 # Sourced by the tests that use Gnomon from outside. CMakeLists.txt sets their environment.
 # shellcheck shell=bash
 set -euo pipefail
+unset CDPATH
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
