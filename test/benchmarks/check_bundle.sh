@@ -13,7 +13,7 @@ status=0
 CUDA_VISIBLE_DEVICES="" gnomon-report/run 2>errors || status=$?
 [[ $status == 2 ]] && grep 'cannot use a GPU' errors || exit 1
 
-cd gnomon-report
+cd ./gnomon-report
 # A test that names a file by its path on this machine would pass here and fail on another.
 if grep -F ' /' tests.txt; then exit 1; fi
 export LD_LIBRARY_PATH=$PWD/lib GNOMON_BACKEND=host
