@@ -55,6 +55,15 @@ loads_gnomon solve
 [[ $1 == cuda ]] || ! ldd "$overlay"/lib/libsundials_*.so | grep 'not found' ||
   fail "a library cannot find the ones beside it"
 
+# A makefile that names MAGMA's library, and calls only the SUNDIALS modules in front of it.
+[[ ! -e $overlay/lib/libmagma.a ]] || fail "there is a libmagma, which would hide the real one"
+"moved/$BINDIR/gnomon-overlay" "${options[@]}" --empty-magma overlay
+# shellcheck disable=SC2086 # lists of words
+"$CC" -I"$overlay/include" -isystem "$CUDA_INCLUDE" $MPI_CFLAGS "$here/outside_blocks/main.c" -o magma \
+  -L"$overlay/lib" -lsundials_sun{linsol,matrix}magmadense -lmagma "${libraries[@]}" \
+  -Wl,-rpath,"$overlay/lib" $MPI_LIBS $LDFLAGS
+./magma
+
 # A finder that reads the release from the header's text.
 grep -E '^#define SUNDIALS_VERSION_MAJOR [0-9]+' "$overlay/include/sundials/sundials_config.h"
 
@@ -62,6 +71,7 @@ grep -E '^#define SUNDIALS_VERSION_MAJOR [0-9]+' "$overlay/include/sundials/sund
 echo mine >"$overlay/lib/notes"
 "moved/$BINDIR/gnomon-overlay" "${options[@]}" overlay
 [[ $(<"$overlay/lib/notes") == mine ]] || fail "a file of the user's is gone"
+[[ ! -e $overlay/lib/libmagma.a ]] || fail "the empty libmagma stays without its option"
 fails_with 'is not from an earlier overlay' "moved/$BINDIR/gnomon-overlay" "${options[@]}" moved
 [[ $(list_inputs) == "$before" ]] || fail "a refused run changed something"
 fails_with 'there is no SUNDIALS in nowhere' "moved/$BINDIR/gnomon-overlay" --sundials nowhere other
