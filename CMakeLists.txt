@@ -21,6 +21,7 @@ include(cmake/Fortran.cmake)
 include(cmake/Mpi.cmake)
 include(cmake/OpenMp.cmake)
 find_package(Threads REQUIRED)
+gnomon_optimise_without_build_type()
 
 include(cmake/InstallGuard.cmake)
 add_subdirectory(src)

@@ -35,3 +35,19 @@ function(gnomon_set_compiler_options target)
     # nvcc itself still reports those that really are unused.
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_for_nvcc},-Wno-unused-function>")
 endfunction()
+
+# A parent project with no build type would leave Gnomon unoptimised, and many times slower. This
+# sets the flags of the calling folder and those below it, so the parent's stay as they are. A level
+# that the parent has chosen comes later on the command line, and holds.
+function(gnomon_optimise_without_build_type)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config OR CMAKE_BUILD_TYPE)
+    return()
+  endif()
+  message(STATUS "There is no build type, so Gnomon's own code is compiled with -O3 by default")
+  foreach(language C CXX Fortran)
+    set(CMAKE_${language}_FLAGS "-O3 ${CMAKE_${language}_FLAGS}" PARENT_SCOPE)
+  endforeach()
+  # nvcc optimises device code anyway, and warns if it gets two -O options of its own.
+  set(CMAKE_CUDA_FLAGS "-Xcompiler -O3 ${CMAKE_CUDA_FLAGS}" PARENT_SCOPE)
+endfunction()

@@ -17,7 +17,7 @@ snapshot add --all
 snapshot -c user.name=test -c user.email=test@invalid commit --quiet --message=Snapshot
 
 CUDAFLAGS="$quick_kernels --use_fast_math" run_project "$here/fetching" build \
-  -Dgnomon_url="file://$scratch/gnomon.git" -DCMAKE_CUDA_ARCHITECTURES=75-virtual
+  -Dgnomon_url="file://$scratch/gnomon.git" -DCMAKE_CUDA_ARCHITECTURES=75-virtual -DCMAKE_BUILD_TYPE=Debug
 
 "$NM" "$(find build -name libsundials_nveccuda.so)" >symbols
 ! grep set_fast_math symbols || fail "loading the library would flush subnormals"
