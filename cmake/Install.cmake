@@ -1,10 +1,12 @@
-# Installs the headers, and every library that gnomon_add_library has made, as a CMake package.
+# Installs the headers, the manual, and every library that gnomon_add_library has made, as a CMake package.
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Gnomon")
 get_property(gnomon_libraries GLOBAL PROPERTY gnomon_libraries)
 
 install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+# With its folder, since the headers cite its pages as docs/NAME.md.
+install(DIRECTORY docs TYPE DOC)
 
 # gnomon/first/ leads to the headers that SUNDIALS may have too. It can head the search path, which
 # include/ cannot: the compiler ignores -I for a folder that is also a system one.
