@@ -16,6 +16,10 @@ cmake_path(APPEND base "${CMAKE_INSTALL_INCLUDEDIR}" OUTPUT_VARIABLE pc_included
 string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_core ${gnomon_sundials_core})
 string(REPLACE "SUNDIALS::" "sundials_" pc_sundials_fortran ${gnomon_sundials_fortran})
 
+set(pc_sundials_libdir "${gnomon_sundials_libdir}")
+set(pc_sundials_includedir "${gnomon_sundials_include}")
+set(pc_sundials_module_dir "${gnomon_sundials_module_dir}")
+
 get_target_property(cudart_file CUDA::cudart LOCATION)
 cmake_path(GET cudart_file PARENT_PATH pc_cuda_libdir)
 list(GET CUDAToolkit_INCLUDE_DIRS 0 pc_cuda_includedir)
@@ -24,9 +28,17 @@ set(pc_mpi_cflags "")
 set(pc_mpi_libs "")
 if(gnomon_sundials_has_mpi)
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND "-I" OUTPUT_VARIABLE pc_mpi_cflags)
-  list(JOIN pc_mpi_cflags " " pc_mpi_cflags)
-  string(JOIN " " pc_mpi_libs ${MPI_C_LINK_FLAGS} ${MPI_C_LIBRARIES})
+  separate_arguments(pc_mpi_libs UNIX_COMMAND "${MPI_C_LINK_FLAGS}")
+  list(APPEND pc_mpi_libs ${MPI_C_LIBRARIES})
 endif()
+
+# pkg-config splits and unquotes as a shell does, and takes # for the start of a comment. Quotes will
+# not do instead of backslashes: pkgconf has put those into pcfiledir already.
+foreach(words pc_prefix pc_libdir pc_includedir pc_sundials_libdir pc_sundials_includedir
+        pc_sundials_module_dir pc_cuda_libdir pc_cuda_includedir pc_mpi_cflags pc_mpi_libs)
+  list(TRANSFORM ${words} REPLACE "[ \t'\"#]" "\\\\\\0")
+  list(JOIN ${words} " " ${words})
+endforeach()
 
 list(TRANSFORM gnomon_system_libraries REPLACE "^([a-z0-9_]+)$" "-l\\1" OUTPUT_VARIABLE pc_private)
 list(JOIN pc_private " " pc_private)
