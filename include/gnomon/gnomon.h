@@ -12,8 +12,14 @@
 #include <sundials/sundials_nvector.h>
 
 #define GNOMON_VERSION_MAJOR 0
-#define GNOMON_VERSION_MINOR 1
+#define GNOMON_VERSION_MINOR 2
 #define GNOMON_VERSION_PATCH 0
+
+/* Whether these headers are of that release or a later one. It works in #if. New in 0.2. */
+#define GNOMON_VERSION_AT_LEAST(major, minor, patch)                  \
+  (GNOMON_VERSION_MAJOR != (major)   ? GNOMON_VERSION_MAJOR > (major) \
+   : GNOMON_VERSION_MINOR != (minor) ? GNOMON_VERSION_MINOR > (minor) \
+                                     : GNOMON_VERSION_PATCH >= (patch))
 
 #ifdef __cplusplus
 #include <sundials/sundials_cuda_policies.hpp>
