@@ -43,6 +43,8 @@ target_link_libraries(unloading PRIVATE ${gnomon_sundials_core} ${CMAKE_DL_LIBS}
 add_labelled_test(package unloading host unloading $<TARGET_FILE:Gnomon::nveccuda>)
 set_property(TEST package.unloading APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=active OMP_NUM_THREADS=2)
 
+add_labelled_test(package cdpath host "${here}/../scripts/check_cdpath.sh" "${PROJECT_SOURCE_DIR}")
+
 # add_outside_test(NAME SCRIPT ARGUMENT...): a script that sources common.sh, with this build's tools.
 function(add_outside_test name script)
   if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")
@@ -59,7 +61,8 @@ function(add_outside_test name script)
     "SOURCE_DIR=${PROJECT_SOURCE_DIR}" "BUILD_DIR=${PROJECT_BINARY_DIR}" "CONFIG=$<CONFIG>"
     "INSTALLED=${PROJECT_BINARY_DIR}/test/package/prefix"
     "LIBDIR=${CMAKE_INSTALL_LIBDIR}" "INCLUDEDIR=${CMAKE_INSTALL_INCLUDEDIR}"
-    "BINDIR=${CMAKE_INSTALL_BINDIR}" "HAS_SPARSE=$<TARGET_EXISTS:Gnomon::sunlinsolcusolversp>"
+    "BINDIR=${CMAKE_INSTALL_BINDIR}" "DOCDIR=${CMAKE_INSTALL_DOCDIR}"
+    "HAS_SPARSE=$<TARGET_EXISTS:Gnomon::sunlinsolcusolversp>"
     "SUNDIALS_INCLUDE=${gnomon_sundials_include}" "SUNDIALS_LIB=${gnomon_sundials_libdir}"
     "SUNDIALS_CORE=${core_file}" "CUDA_INCLUDE=${cuda_include}"
     "MPI_CFLAGS=${mpi_cflags}" "MPI_LIBS=${pc_mpi_libs}"
@@ -76,8 +79,9 @@ function(add_outside_test name script)
 endfunction()
 
 set(need_the_installation
-  beside_sundials blocks_project choosing_sundials mismatch outside_project pkg_config)
-foreach(name install archive fetch_content overwriting ${need_the_installation})
+  beside_sundials blocks_project choosing_sundials mismatch outside_project overlay_refresh
+  pkg_config spaces version)
+foreach(name install archive build_type fetch_content overwriting ${need_the_installation})
   add_outside_test(${name} "${here}/${name}.sh")
 endforeach()
 foreach(sundials plain cuda)
