@@ -1,15 +1,25 @@
 #define _GNU_SOURCE  // for fopencookie
 #include "support/harness.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #ifdef GNOMON_EMULATED
 #include <emulator.h>
 #endif
 
-enum { MAX_TESTS = 512, EXIT_SKIPPED = 77 };
+enum { MAX_TESTS = 512 };
+
+// The first means that `fail` has said why. Sanitizers end with EXIT_FAILURE.
+enum { EXIT_REPORTED = 3, EXIT_SKIPPED = 77 };
+
+// Only the programs that run on several ranks have this.
+int start_mpi(void) __attribute__((weak));
 
 typedef struct {
   const char *file, *name;
@@ -19,6 +29,7 @@ typedef struct {
 SUNContext sunctx;
 static Test tests[MAX_TESTS];
 static size_t test_count;
+static size_t next_test = MAX_TESTS;  // once tests run, the first that has not begun
 static const char* suite_name = "no suite";
 static const char* running = "start-up";
 static char row[256];
@@ -38,8 +49,10 @@ void fail(const char* file, int line, const char* format, ...) {
   vprintf(format, arguments);
   va_end(arguments);
   printf("\n  seed %llu; %s\n%s", (unsigned long long)seed, row, reports);
+  for (size_t i = next_test; start_mpi && i < test_count; i++)
+    printf("not run: %s.%s\n", suite_name, tests[i].name);
   (void)fflush(stdout);
-  _Exit(EXIT_FAILURE);  // the test's vectors would be reported as leaks
+  _Exit(EXIT_REPORTED);  // the test's vectors would be reported as leaks
 }
 
 void describe_case(const char* format, ...) {
@@ -155,13 +168,31 @@ static bool is_in_suite(const Test* test, const char* suite) {
   return strncmp(name, suite, strlen(suite)) == 0 && name[strlen(suite)] == '.';
 }
 
-int main(int argc, char** argv) {
-  if (argc < 2 || argc > 3) FAIL("usage: %s SUITE [TEST]", argv[0]);
-  suite_name = argv[1];
-  const char* seed_text = getenv("GNOMON_TEST_SEED");
-  if (seed_text) seed = strtoull(seed_text, NULL, 10);
+// `name` is NULL for the whole suite.
+static void keep_tests_of(const char* suite, const char* name) {
+  size_t kept = 0;
+  for (size_t i = 0; i < test_count; i++)
+    if (is_in_suite(&tests[i], suite) && (!name || strcmp(tests[i].name, name) == 0))
+      tests[kept++] = tests[i];
+  test_count = kept;
+  if (kept == 0) FAIL("no test matches");
+}
 
+static uint64_t number_in(const char* variable, uint64_t unset) {
+  const char* text = getenv(variable);
+  if (!text) return unset;
+  char* end = NULL;
+  const uint64_t number = strtoull(text, &end, 10);
+  if (end == text || *end != '\0') FAIL("%s must be a whole number, not \"%s\"", variable, text);
+  return number;
+}
+
+// Runs the tests from `first` on in this process. Unless `progress` is negative, that file
+// descriptor gets a byte for each that passes.
+static int run_from(size_t first, int progress) {
   int devices = 0;
+  const unsigned limit = (unsigned)number_in("GNOMON_TEST_SECONDS", 0);
+  alarm(limit);
   if (on_gpu() && (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0)) {
     printf("skipped: no CUDA device\n");
     return EXIT_SKIPPED;
@@ -173,15 +204,89 @@ int main(int argc, char** argv) {
   CHECK(stderr);
   CHECK_EQ(setvbuf(stderr, NULL, _IONBF, 0), 0);
 
-  size_t passed = 0;
-  for (size_t i = 0; i < test_count; i++) {
-    if (!is_in_suite(&tests[i], argv[1]) || (argc == 3 && strcmp(tests[i].name, argv[2]) != 0))
-      continue;
-    run(&tests[i]);
-    passed++;
+  for (next_test = first; next_test < test_count;) {
+    run(&tests[next_test++]);
+    if (progress >= 0) CHECK_EQ(write(progress, ".", 1), 1);
+    alarm(limit);
   }
-  if (passed == 0) FAIL("no test matches");
   CHECK_OK(fclose(stderr));
   stderr = original;
   return EXIT_SUCCESS;
+}
+
+// ---- Going on after a failure
+//
+// A failed test may leave CUDA with a sticky error, or end the process. So a suite runs in a
+// worker, and a new worker takes over after each failure. The parent never calls CUDA. A worker is
+// the program started afresh, because the host backend uses only one thread in a mere fork.
+
+static const char worker_option[] = "--worker";
+
+// Returns the worker's wait status, and advances *next past the tests that passed.
+static int run_worker(const char* program, size_t* next) {
+  int progress[2];
+  char place[64];
+  CHECK_OK(pipe(progress));
+  (void)snprintf(place, sizeof place, "%zu,%d", *next, progress[1]);
+  CHECK_OK(fflush(stdout));
+  const pid_t worker = fork();
+  CHECK_GE(worker, 0);
+  if (worker == 0) {
+    CHECK_OK(prctl(PR_SET_PDEATHSIG, SIGKILL));  // or it could go on holding the card
+    execlp(program, program, suite_name, worker_option, place, (char*)NULL);
+    FAIL("cannot start %s", program);
+  }
+  CHECK_OK(close(progress[1]));
+  for (char byte = 0; read(progress[0], &byte, 1) == 1;) ++*next;
+  CHECK_OK(close(progress[0]));
+  int status = 0;
+  CHECK_EQ(waitpid(worker, &status, 0), worker);
+  return status;
+}
+
+static bool exited_with(int status, int code) {
+  return WIFEXITED(status) && WEXITSTATUS(status) == code;
+}
+
+static void report_ending(const char* name, int status) {
+  printf("FAILED %s.%s\n  ", suite_name, name);
+  if (WIFEXITED(status))
+    printf("the process ended with status %d\n", WEXITSTATUS(status));
+  else if (WTERMSIG(status) == SIGALRM)
+    printf("it hung: GNOMON_TEST_SECONDS ran out\n");
+  else
+    printf("the process was killed: %s\n", strsignal(WTERMSIG(status)));
+}
+
+static int supervise(const char* program) {
+  size_t failures = 0;
+  for (size_t next = 0; next < test_count; next++) {
+    const int status = run_worker(program, &next);
+    if (next == 0 && exited_with(status, EXIT_SKIPPED)) return EXIT_SKIPPED;
+    if (next == test_count && exited_with(status, EXIT_SUCCESS)) break;
+    failures++;
+    if (!exited_with(status, EXIT_REPORTED))
+      report_ending(next < test_count ? tests[next].name : "shut-down", status);
+  }
+  if (failures == 0) return EXIT_SUCCESS;
+  printf("%s has %zu tests; failures: %zu\n", suite_name, test_count, failures);
+  return EXIT_FAILURE;
+}
+
+int main(int argc, char** argv) {
+  const bool is_worker = argc == 4 && strcmp(argv[2], worker_option) == 0;
+  if (!is_worker && (argc < 2 || argc > 3)) FAIL("usage: %s SUITE [TEST]", argv[0]);
+  suite_name = argv[1];
+  seed = number_in("GNOMON_TEST_SEED", seed);
+  keep_tests_of(suite_name, argc == 3 ? argv[2] : NULL);
+
+  if (is_worker) {
+    char* comma = NULL;
+    const size_t first = strtoul(argv[3], &comma, 10);
+    CHECK_EQ(*comma, ',');
+    return run_from(first, (int)strtol(comma + 1, NULL, 10));
+  }
+  // One test stays in this process for a debugger's sake. A rank cannot start MPI a second time,
+  // and must end at a failure so that the launcher stops the ranks that wait for it.
+  return argc == 3 || start_mpi ? run_from(0, -1) : supervise(argv[0]);
 }
