@@ -104,9 +104,18 @@ if(TARGET Gnomon::sunlinsolcusolversp)
   add_test_program(gnomon_sparse_tests gnomon_test_support ${sparse_sources})
   target_link_libraries(gnomon_sparse_tests PRIVATE Gnomon::sunlinsolcusolversp)
   add_suites(host gnomon_sparse_tests host sparse_names.c)
-  add_suites(gpu gnomon_sparse_tests cuda sparse_names.c)
+
+  # cuSPARSE is too large for the GPU report's bundle, and the modules run none of its kernels. So
+  # on a card the suite links their archives by file, which leaves it out.
+  set(modules gnomon_sunlinsolcusolversp_static gnomon_sunmatrixcusparse_static)
+  list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+  add_test_program(gnomon_gpu_sparse_tests "${archives};gnomon_test_support" ${sparse_sources})
+  add_dependencies(gnomon_gpu_sparse_tests ${modules})
+  target_compile_definitions(gnomon_gpu_sparse_tests PRIVATE GNOMON_SPARSE_MODULES WITHOUT_CUSPARSE)
+  add_suites(gpu gnomon_gpu_sparse_tests cuda sparse_names.c)
 else()
   add_skipped_test(host sparse_names "this toolkit lacks cuSPARSE or cuSOLVER")
+  add_skipped_test(gpu sparse_names "this toolkit lacks cuSPARSE or cuSOLVER")
 endif()
 
 # Open MPI: stay on this machine, run in containers and on few cores, and its leaks are not ours.

@@ -1,5 +1,5 @@
 // cuSPARSE's own handles need a driver, so the tests bring theirs, which hold a stream and nothing
-// else. Its descriptors need none, and are replaced only under the emulator.
+// else. Its descriptors need none, and are replaced only in the programs that do not link cuSPARSE.
 #include <cusparse.h>
 #include <stdlib.h>
 
@@ -31,7 +31,7 @@ cusparseStatus_t cusparseGetStream(cusparseHandle_t handle, cudaStream_t* stream
   return CUSPARSE_STATUS_SUCCESS;
 }
 
-#ifdef GNOMON_EMULATED
+#if defined(GNOMON_EMULATED) || defined(WITHOUT_CUSPARSE)
 struct cusparseMatDescr {
   cusparseIndexBase_t base;
 };
