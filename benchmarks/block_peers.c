@@ -22,21 +22,23 @@ static void* open_dense(const Systems* s) {
   return dense;
 }
 
-static void set_up_dense(const Systems* s, void* state) {
+static bool set_up_dense(const Systems* s, void* state) {
   const Dense* dense = state;
   const sunindextype rows = (sunindextype)s->rows;
 #pragma omp parallel for schedule(static)
   for (size_t k = 0; k < s->count; k++)
     (void)SUNDlsMat_denseGETRF(dense->columns + k * s->rows, rows, rows,
                                dense->pivots + k * s->rows);
+  return true;
 }
 
-static void solve_dense(const Systems* s, void* state) {
+static bool solve_dense(const Systems* s, void* state) {
   const Dense* dense = state;
 #pragma omp parallel for schedule(static)
   for (size_t k = 0; k < s->count; k++)
     SUNDlsMat_denseGETRS(dense->columns + k * s->rows, (sunindextype)s->rows,
                          dense->pivots + k * s->rows, s->x + k * s->rows);
+  return true;
 }
 
 static void close_dense(void* state) {
@@ -92,18 +94,20 @@ static void* open_batched(const Systems* s) {
   return &batched;
 }
 
-static void set_up_batched(const Systems* s, void* state) {
+static bool set_up_batched(const Systems* s, void* state) {
   const Batched* b = state;
-  MUST(b->getrf(b->handle, (int)s->rows, b->blocks, (int)s->rows, b->pivots, b->infos,
-                (int)s->count));
+  return succeeded(b->getrf(b->handle, (int)s->rows, b->blocks, (int)s->rows, b->pivots, b->infos,
+                            (int)s->count),
+                   BATCHED("getrf"));
 }
 
-static void solve_batched(const Systems* s, void* state) {
+static bool solve_batched(const Systems* s, void* state) {
   const Batched* b = state;
   const int rows = (int)s->rows;
   int info = 0;
-  MUST(b->getrs(b->handle, 0, rows, 1, b->blocks, rows, b->pivots, b->sides, rows, &info,
-                (int)s->count));
+  return succeeded(b->getrs(b->handle, 0, rows, 1, b->blocks, rows, b->pivots, b->sides, rows,
+                            &info, (int)s->count),
+                   BATCHED("getrs"));
 }
 
 static void close_batched(void* state) {

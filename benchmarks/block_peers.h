@@ -14,8 +14,9 @@ typedef struct {
   const char* name;
   // Returns what the other functions need, or NULL if the peer cannot run here.
   void* (*open)(const Systems* systems);
-  void (*set_up)(const Systems* systems, void* state);
-  void (*solve)(const Systems* systems, void* state);
+  // These two return false if they failed.
+  bool (*set_up)(const Systems* systems, void* state);
+  bool (*solve)(const Systems* systems, void* state);
   void (*close)(void* state);
 } BlockPeer;
 

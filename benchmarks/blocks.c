@@ -78,20 +78,21 @@ static void free_batch(const Batch* batch) {
 
 // ---- Timing
 
-static void set_up(const Entry* entry) {
+// These two return false if the peer failed.
+static bool set_up(const Entry* entry) {
   const Batch* batch = entry->batch;
   if (entry->way == GNOMON) MUST(SUNLinSolSetup(batch->lu, batch->A));
-  if (entry->way == PEER) block_peer()->set_up(&batch->systems, batch->peer);
+  return entry->way != PEER || block_peer()->set_up(&batch->systems, batch->peer);
 }
 
-static void solve(const Entry* entry) {
+static bool solve(const Entry* entry) {
   const Batch* batch = entry->batch;
   if (entry->way == GNOMON) MUST(SUNLinSolSolve(batch->lu, batch->A, batch->x, batch->x, 0));
-  if (entry->way == PEER) block_peer()->solve(&batch->systems, batch->peer);
   if (entry->way == COPY)
     MUST(cudaMemcpyAsync(batch->systems.values, Gnomon_GetBlockValues(batch->original),
                          batch->count * batch->rows * batch->rows * sizeof(Real),
                          cudaMemcpyDeviceToDevice, NULL));
+  return entry->way != PEER || block_peer()->solve(&batch->systems, batch->peer);
 }
 
 // Both overwrite their input, so each repeat gets it afresh, outside the timing.
@@ -101,21 +102,22 @@ static double sample(void* state, size_t repeats) {
   double seconds = 0;
   for (size_t r = 0; r < repeats; r++) {
     if (r == 0 || !entry->solves) MUST(SUNMatCopy(batch->original, batch->A));
-    if (r == 0 && entry->solves) set_up(entry);
+    if (r == 0 && entry->solves && !set_up(entry)) return (double)NAN;
     if (entry->solves) N_VScale(1, batch->b, batch->x);
     finish();
     const double start = now();
-    (entry->solves ? solve : set_up)(entry);
+    if (!(entry->solves ? solve : set_up)(entry)) return (double)NAN;
     finish();
     seconds += now() - start;
   }
   return seconds;
 }
 
-static bool is_right(const Batch* batch, Way way) {
-  (void)sample(&(Entry){batch, way, true}, 1);
+// Returns NULL if the solution is right.
+static const char* fault_of(const Batch* batch, Way way) {
+  if (isnan(sample(&(Entry){batch, way, true}, 1))) return "failed";
   N_VAddConst(batch->x, -1, batch->x);
-  return is_close(1 + (double)N_VMaxNorm(batch->x), 1, batch->rows);
+  return is_close(1 + (double)N_VMaxNorm(batch->x), 1, batch->rows) ? NULL : "wrong";
 }
 
 static void time_row(size_t rows, bool solves, size_t length, const Options* options) {
@@ -127,15 +129,15 @@ static void time_row(size_t rows, bool solves, size_t length, const Options* opt
     return;
   }
   const Batch batch = new_batch(count, rows, options);
-  if (!is_right(&batch, GNOMON)) die("Gnomon's solution is wrong at %zu rows", rows);
+  if (fault_of(&batch, GNOMON)) die("Gnomon's solution is wrong at %zu rows", rows);
 
   Entry entries[] = {{&batch, GNOMON, solves}, {&batch, PEER, solves}, {&batch, COPY, solves}};
   const double moved = solves ? bytes : 2 * bytes;
   Trial trials[COUNT_OF(entries)] = {{"gnomon", moved, sample, .state = &entries[GNOMON]}};
   size_t timed = 1;
   if (batch.peer)
-    trials[timed++] = (Trial){block_peer()->name, moved, sample, &entries[PEER],
-                              .is_wrong = !is_right(&batch, PEER)};
+    trials[timed++] =
+        (Trial){block_peer()->name, moved, sample, &entries[PEER], .fault = fault_of(&batch, PEER)};
   if (on_gpu && solves)
     trials[timed++] = (Trial){"copy", 2 * bytes, sample, .state = &entries[COPY]};
   race(trials, timed, options->pace);

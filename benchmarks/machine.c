@@ -22,6 +22,22 @@ void die(const char* format, ...) {
   exit(EXIT_FAILURE);
 }
 
+void note_skipped(const char* reason, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)fputs("skipped: ", stderr);
+  (void)vfprintf(stderr, format, arguments);
+  (void)fprintf(stderr, ": %s\n", reason);
+  va_end(arguments);
+}
+
+bool succeeded(int status, const char* call) {
+  if (status == 0) return true;
+  (void)fprintf(stderr, "%s failed with status %d\n", call, status);
+  if (on_gpu) (void)cudaGetLastError();  // or the next contender could take it for its own
+  return false;
+}
+
 // What follows `key` in a file such as /proc/cpuinfo, or "". The next call overwrites it.
 static const char* look_up(const char* path, const char* key) {
   static char line[256];

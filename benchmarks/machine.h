@@ -19,6 +19,14 @@ extern bool on_gpu;
 __attribute__((noreturn, format(printf, 1, 2))) void die(const char* format, ...);
 #define MUST(call) ((call) == 0 ? (void)0 : die("%s failed", #call))
 
+// Says on standard error what has not been timed. The GPU report counts these lines in its verdict.
+__attribute__((format(printf, 2, 3))) void note_skipped(const char* reason, const char* format,
+                                                        ...);
+
+// For a peer's call, whose failure must not cost the other contenders their times. Returns whether
+// the status is 0, after saying otherwise.
+bool succeeded(int status, const char* call);
+
 // Makes the context, and follows GNOMON_BACKEND; if that is unset, takes the GPU if there is one.
 void open_machine(void);
 void close_machine(void);

@@ -40,8 +40,8 @@ static double sample(void* state, size_t repeats) {
   for (size_t r = 0; r < repeats; r++) {
     if (contender)
       entry->c->run(&entry->operands);
-    else
-      entry->peer->run(&arrays);
+    else if (!entry->peer->run(&arrays))
+      return (double)NAN;
     if (flushes) MUST(Gnomon_Flush(own->z[0]));
   }
   finish();
@@ -67,13 +67,14 @@ static Outcome outcome_of_serial(const Case* c, const Data* data) {
   return outcome;
 }
 
-static bool is_right(Entry* entry, const char* name, const Outcome* expected) {
+// Returns NULL if the result is right.
+static const char* fault_of(Entry* entry, const char* name, const Outcome* expected) {
   const size_t length = entry->data->length;
   const size_t probes = entry->c->outputs * PROBES;
   const N_Vector* z = entry->data->operands.z;
   reset_outputs(entry->c, &entry->data->operands);
   for (size_t j = 0; j < MAX_RESULTS; j++) entry->operands.results[j] = (Real)NAN;
-  (void)sample(entry, 1);
+  if (isnan(sample(entry, 1))) return "failed";
 
   for (size_t k = 0; k < expected->count; k++) {
     const double value = k < probes ? peek(array_of(z[k / PROBES]), probe_index(k % PROBES, length))
@@ -82,9 +83,9 @@ static bool is_right(Entry* entry, const char* name, const Outcome* expected) {
     if (is_close(value, wanted, k < probes ? 1 : length)) continue;
     (void)fprintf(stderr, "%s is wrong in %s at length %zu: %.17g, not %.17g\n", name,
                   entry->c->name, length, value, wanted);
-    return false;
+    return "wrong";
   }
-  return true;
+  return NULL;
 }
 
 typedef struct {
@@ -137,9 +138,9 @@ static void time_row(const Field* field, const Case* c, Data* data) {
                         .bytes = bytes * (double)(is_limit ? peer->passes : c->passes),
                         .sample = sample,
                         .state = &entries[t]};
-    trials[t].is_wrong = !is_limit && !is_right(&entries[t], trials[t].contender, &expected);
+    if (!is_limit) trials[t].fault = fault_of(&entries[t], trials[t].contender, &expected);
     // A peer's fault must not cost the rest of the run.
-    if (trials[t].is_wrong && !peer && entries[t].contender->maker == &gnomon)
+    if (trials[t].fault && !peer && entries[t].contender->maker == &gnomon)
       die("Gnomon's result is wrong");
   }
   race(trials, count, field->options.pace);

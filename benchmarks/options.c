@@ -16,6 +16,7 @@ static const char help[] =
     "                       Gnomon's, built for the same release of SUNDIALS\n"
     "  --rounds N           samples of each contender, 1 to 101 (default 9)\n"
     "  --sample-ms T        the least length of a sample (default 4)\n"
+    "  --hang-seconds T     end by SIGALRM if no sample ends for this long (default 0: never)\n"
     "  --csv FILE           also write the results there\n"
     "It uses the GPU if there is one; GNOMON_BACKEND=cuda or host insists.\n";
 
@@ -68,6 +69,7 @@ Options read_options(int argc, char** argv, const char* default_lengths) {
                                         {"library", required_argument, NULL, 'l'},
                                         {"rounds", required_argument, NULL, 'r'},
                                         {"sample-ms", required_argument, NULL, 's'},
+                                        {"hang-seconds", required_argument, NULL, 't'},
                                         {"csv", required_argument, NULL, 'o'},
                                         {"help", no_argument, NULL, 'h'},
                                         {NULL, 0, NULL, 0}};
@@ -83,6 +85,9 @@ Options read_options(int argc, char** argv, const char* default_lengths) {
     case 's':
       options.pace.sample_seconds =
           1e-3 * (double)whole_number("--sample-ms", optarg, 0, 1e4, NULL);
+      break;
+    case 't':
+      limit_wait_for_samples((unsigned)whole_number("--hang-seconds", optarg, 0, 1e9, NULL));
       break;
     case 'o': options.csv = optarg; break;
     case 'h':

@@ -5,32 +5,41 @@
 
 // ---- Limits
 
-static void triad(const Arrays* a) {
+static bool triad(const Arrays* a) {
   const Real* x = a->x;
   const Real* y = a->y;
   Real* z = a->z;
 #pragma omp parallel for simd schedule(static)
   for (size_t i = 0; i < a->length; i++) z[i] = x[i] + COEFFICIENT * y[i];
+  return true;
 }
 
-static void copy(const Arrays* a) {
+static bool copy(const Arrays* a) {
   MUST(cudaMemcpyAsync(a->z, a->x, a->length * sizeof(Real), cudaMemcpyDeviceToDevice, NULL));
+  return true;
 }
 
-static void launch(const Arrays* a) {
+static bool launch(const Arrays* a) {
   (void)a;
   MUST(launch_empty_kernel());
+  return true;
 }
 
-static void launch_and_wait(const Arrays* a) {
-  launch(a);
+static bool launch_and_wait(const Arrays* a) {
+  (void)launch(a);
   MUST(cudaStreamSynchronize(NULL));
+  return true;
 }
 
 // ---- CUB
 
-static void cub_sum(const Arrays* a) { MUST(cub_sum_of_magnitudes(a->x, a->length, a->result)); }
-static void cub_min(const Arrays* a) { MUST(cub_minimum(a->x, a->length, a->result)); }
+static bool cub_sum(const Arrays* a) {
+  return succeeded((int)cub_sum_of_magnitudes(a->x, a->length, a->result), "CUB's Reduce");
+}
+
+static bool cub_min(const Arrays* a) {
+  return succeeded((int)cub_minimum(a->x, a->length, a->result), "CUB's Min");
+}
 
 // ---- cuBLAS
 
@@ -54,18 +63,21 @@ static bool load_cublas(void) {
          FIND(library, CUBLAS_NAME("nrm2"), cublas.nrm2);
 }
 
-static void cublas_axpy(const Arrays* a) {
+static bool cublas_axpy(const Arrays* a) {
   const Real coefficient = COEFFICIENT;
-  MUST(cublas.axpy(cublas.handle, (int64_t)a->length, &coefficient, a->x, 1, a->z, 1));
+  return succeeded(cublas.axpy(cublas.handle, (int64_t)a->length, &coefficient, a->x, 1, a->z, 1),
+                   CUBLAS_NAME("axpy"));
 }
 
-static void cublas_dot(const Arrays* a) {
-  MUST(cublas.dot(cublas.handle, (int64_t)a->length, a->x, 1, a->y, 1, a->result));
+static bool cublas_dot(const Arrays* a) {
+  return succeeded(cublas.dot(cublas.handle, (int64_t)a->length, a->x, 1, a->y, 1, a->result),
+                   CUBLAS_NAME("dot"));
 }
 
-static void cublas_nrm2(const Arrays* a) {
-  MUST(cublas.nrm2(cublas.handle, (int64_t)a->length, a->x, 1, a->result));
+static bool cublas_nrm2(const Arrays* a) {
+  const int status = cublas.nrm2(cublas.handle, (int64_t)a->length, a->x, 1, a->result);
   *a->result *= *a->result;
+  return succeeded(status, CUBLAS_NAME("nrm2"));
 }
 
 const Peer* list_peers(const Options* options, size_t* count) {

@@ -16,7 +16,7 @@ typedef struct {
   // its own, and has no result to check.
   const char* case_name;
   size_t passes;
-  void (*run)(const Arrays* arrays);
+  bool (*run)(const Arrays* arrays);  // false if it failed
 } Peer;
 
 // Those of the processor under test that can run here. *count learns how many.

@@ -1,7 +1,11 @@
 #include "race.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
+
+static unsigned longest_wait;  // in seconds, or 0 for no limit
 
 double now(void) {
   struct timespec time;
@@ -15,11 +19,23 @@ static int by_value(const void* left, const void* right) {
   return (a > b) - (a < b);
 }
 
-static size_t warm_up(const Trial* trial, double sample_seconds) {
-  (void)trial->sample(trial->state, 1);  // loads kernels and touches pages
+void limit_wait_for_samples(unsigned seconds) {
+  longest_wait = seconds;
+  alarm(longest_wait);
+}
+
+static double take_sample(Trial* trial, size_t repeats) {
+  if (trial->fault) return (double)NAN;
+  const double seconds = trial->sample(trial->state, repeats);
+  alarm(longest_wait);
+  if (isnan(seconds)) trial->fault = "failed";
+  return seconds;
+}
+
+static size_t warm_up(Trial* trial, double sample_seconds) {
+  if (!trial->warms_itself) (void)take_sample(trial, 1);  // loads kernels and touches pages
   size_t repeats = 1;
-  while (sample_seconds > 0 && trial->sample(trial->state, repeats) < sample_seconds / 2)
-    repeats *= 2;
+  while (sample_seconds > 0 && take_sample(trial, repeats) < sample_seconds / 2) repeats *= 2;
   return repeats;
 }
 
@@ -30,10 +46,11 @@ void race(Trial* trials, size_t count, Pace pace) {
   for (size_t round = 0; round < pace.rounds; round++) {
     for (size_t turn = 0; turn < count; turn++) {
       const size_t t = round % 2 == 0 ? turn : count - 1 - turn;  // so none has one predecessor
-      seconds[t][round] = trials[t].sample(trials[t].state, repeats[t]) / (double)repeats[t];
+      seconds[t][round] = take_sample(&trials[t], repeats[t]) / (double)repeats[t];
     }
   }
   for (size_t t = 0; t < count; t++) {
+    if (trials[t].fault) continue;
     const size_t last = pace.rounds - 1;
     qsort(seconds[t], pace.rounds, sizeof(double), by_value);
     trials[t].low = seconds[t][last / 4];

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "machine.h"
+
 // ISO C has no cast from dlsym's result to a function pointer.
 static inline bool find_symbol(void* library, const char* name, void* function_pointer) {
   void* symbol = dlsym(library, name);
@@ -24,6 +26,6 @@ static inline void* open_cublas(void** handle) {
   int (*create)(void** handle) = NULL;
   if (library && (*handle || (FIND(library, "cublasCreate_v2", create) && create(handle) == 0)))
     return library;
-  printf("\ncuBLAS is skipped: %s cannot be loaded or started.\n", name);
+  note_skipped(library ? "it cannot be started" : dlerror(), "cuBLAS");
   return NULL;
 }

@@ -41,8 +41,8 @@ static void print_time(const Trial* trial) {
   double time = trial->median * 1e9;
   size_t unit = 0;
   for (; time >= 999.5 && unit + 1 < COUNT_OF(units); unit++) time /= 1000;
-  if (trial->is_wrong) {
-    printf(" **wrong** |");
+  if (trial->fault) {
+    printf(" **%s** |", trial->fault);
     return;
   }
   printf(" %.3g %s ±%.0f%% |", time, units[unit], 50 * (trial->high - trial->low) / trial->median);
@@ -57,7 +57,9 @@ void add_row(size_t length, double data_bytes, const Trial* trials, size_t count
   for (size_t t = 0; t < count; t++) {
     const Trial* trial = &trials[t];
     print_time(trial);
-    if (csv && !trial->is_wrong)
+    if (trial->fault)
+      note_skipped(trial->fault, "%s in %s at length %zu", trial->contender, table, length);
+    else if (csv)
       (void)fprintf(csv, "%s,%s,%zu,%s,%.4e,%.4e,%.4e,%.0f,%s\n", on_gpu ? "gpu" : "cpu", table,
                     length, trial->contender, trial->median, trial->low, trial->high, trial->bytes,
                     in_cache);
@@ -69,6 +71,5 @@ void add_row(size_t length, double data_bytes, const Trial* trials, size_t count
 
 void skip_row(size_t length, const char* reason) {
   printf(has_header ? "| %zu | skipped: %s |\n" : "Length %zu is skipped: %s.\n\n", length, reason);
-  // For the GPU report's verdict.
-  (void)fprintf(stderr, "skipped: %s at length %zu: %s\n", table, length, reason);
+  note_skipped(reason, "%s at length %zu", table, length);
 }
