@@ -61,27 +61,34 @@ static double decayed(double rate) { return exp(-rate * (double)end); }
 static double sensitivity(double rate) { return -rate * (double)end * decayed(rate); }
 static double fixed_point(double rate) { return 1 / rate; }
 
-static void check(N_Vector v, double (*answer)(double rate)) {
+static bool is_right(N_Vector v, double (*answer)(double rate)) {
   const size_t length = (size_t)N_VGetLength(v);
   for (size_t probe = 0; probe < PROBES; probe++) {
     const size_t i = probe_index(probe, length);
     const double value = peek(array_of(v), i);
-    if (!(fabs(value - answer(rate_of(i))) < 1e-3))
-      die("a solve is wrong at element %zu: %g, not %g", i, value, answer(rate_of(i)));
+    if (fabs(value - answer(rate_of(i))) < 1e-3) continue;
+    (void)fprintf(stderr, "a solve is wrong at element %zu: %g, not %g\n", i, value,
+                  answer(rate_of(i)));
+    return false;
   }
+  return true;
 }
 
 // ---- The solves
+
+// A solver's first call allocates: its Krylov basis or stages, and the workspaces of the vector's
+// reductions. On a short vector that can take as long as the solve, so the time is the last run's.
+enum { RUNS = 2 };
 
 static double start_clock(void) {
   finish();
   return now();
 }
 
-static double stop_clock(double start, N_Vector y, double (*answer)(double rate)) {
+// `status` is the solver's. Returns NAN unless the solve is right.
+static double stop_clock(double start, int status, N_Vector y, double (*answer)(double rate)) {
   const double seconds = start_clock() - start;
-  check(y, answer);
-  return seconds;
+  return succeeded(status, "the solver") && is_right(y, answer) ? seconds : (double)NAN;
 }
 
 // `s` is NULL, or has a vector for each parameter.
@@ -99,10 +106,15 @@ static double solve_with_bdf(N_Vector y, N_Vector* s) {
     MUST(CVodeSetSensErrCon(solver, SUNTRUE));
     MUST(CVodeSetSensParams(solver, p, scales, NULL));
   }
-  const double start = start_clock();
-  MUST(CVode(solver, end, y, &t, CV_NORMAL));
-  const double seconds = stop_clock(start, y, decayed);
-  if (s) MUST(CVodeGetSens(solver, &t, s));
+  double seconds = 0;
+  for (int run = 0; run < RUNS && !isnan(seconds); run++) {
+    N_VConst(1, y);
+    MUST(CVodeReInit(solver, 0, y));
+    if (s) MUST(CVodeSensReInit(solver, CV_SIMULTANEOUS, s));
+    const double start = start_clock();
+    seconds = stop_clock(start, CVode(solver, end, y, &t, CV_NORMAL), y, decayed);
+  }
+  if (s && !isnan(seconds)) MUST(CVodeGetSens(solver, &t, s));
   CVodeFree(&solver);
   MUST(SUNLinSolFree(gmres));
   return seconds;
@@ -114,8 +126,8 @@ static double solve_with_sensitivities(N_Vector y) {
   N_Vector* s = N_VCloneVectorArray(PARAMETERS, y);
   if (!s) die("cannot clone");
   MUST(N_VConstVectorArray(PARAMETERS, 0, s));
-  const double seconds = solve_with_bdf(y, s);
-  check(s[0], sensitivity);
+  double seconds = solve_with_bdf(y, s);
+  if (!isnan(seconds) && !is_right(s[0], sensitivity)) seconds = (double)NAN;
   N_VDestroyVectorArray(s, PARAMETERS);
   return seconds;
 }
@@ -124,9 +136,13 @@ static double solve_with_arkode(N_Vector y) {
   Real t = 0;
   void* solver = ERKStepCreate(decay, 0, y, sunctx);
   MUST(ERK(SStolerances)(solver, relative, absolute));
-  const double start = start_clock();
-  MUST(ERK(Evolve)(solver, end, y, &t, ARK_NORMAL));
-  const double seconds = stop_clock(start, y, decayed);
+  double seconds = 0;
+  for (int run = 0; run < RUNS && !isnan(seconds); run++) {
+    N_VConst(1, y);
+    MUST(ERKStepReInit(solver, decay, 0, y));
+    const double start = start_clock();
+    seconds = stop_clock(start, ERK(Evolve)(solver, end, y, &t, ARK_NORMAL), y, decayed);
+  }
   ERK(Free)(&solver);
   return seconds;
 }
@@ -141,9 +157,14 @@ static double solve_with_ida(N_Vector y) {
   MUST(IDAInit(solver, residual, 0, y, rate));
   MUST(IDASStolerances(solver, relative, absolute));
   MUST(IDASetLinearSolver(solver, gmres, NULL));
-  const double start = start_clock();
-  MUST(IDASolve(solver, end, &t, y, rate, IDA_NORMAL));
-  const double seconds = stop_clock(start, y, decayed);
+  double seconds = 0;
+  for (int run = 0; run < RUNS && !isnan(seconds); run++) {
+    N_VConst(1, y);
+    MUST(decay(0, y, rate, NULL));
+    MUST(IDAReInit(solver, 0, y, rate));
+    const double start = start_clock();
+    seconds = stop_clock(start, IDASolve(solver, end, &t, y, rate, IDA_NORMAL), y, decayed);
+  }
   IDAFree(&solver);
   MUST(SUNLinSolFree(gmres));
   N_VDestroy(rate);
@@ -157,9 +178,12 @@ static double solve_with_kinsol(N_Vector y) {
   MUST(KINSetMAA(solver, 5));
   MUST(KINInit(solver, relax, y));
   MUST(KINSetFuncNormTol(solver, relative));
-  const double start = start_clock();
-  MUST(KINSol(solver, y, KIN_FP, ones, ones));
-  const double seconds = stop_clock(start, y, fixed_point);
+  double seconds = 0;
+  for (int run = 0; run < RUNS && !isnan(seconds); run++) {
+    N_VConst(1, y);
+    const double start = start_clock();
+    seconds = stop_clock(start, KINSol(solver, y, KIN_FP, ones, ones), y, fixed_point);
+  }
   KINFree(&solver);
   N_VDestroy(ones);
   return seconds;

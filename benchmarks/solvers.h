@@ -6,7 +6,8 @@
 typedef struct {
   const char *name, *meaning;
   size_t vectors;  // about how many it holds
-  // Solves from y = 1, checks the answer, and returns the seconds that the solver's own call took.
+  // Solves twice from y = 1, which the caller has set, with one solver. Returns the seconds that
+  // the solver's own call took the second time, or NAN if it failed or its answer is wrong.
   double (*solve)(N_Vector y);
 } Solver;
 

@@ -1,4 +1,5 @@
-// Times whole solves on every contender. Making and freeing the solver is not timed.
+// Times whole solves on every contender: the second solve of each solver, which allocates nothing.
+#include <math.h>
 #include <stdlib.h>
 
 #include "contenders.h"
@@ -18,11 +19,14 @@ static double sample(void* state, size_t repeats) {
   apply_settings(entry->contender, y);
   callback_getter = getter_of(entry->contender);
   double seconds = 0;
-  for (size_t r = 0; r < repeats; r++) {
+  for (size_t r = 0; r < repeats && !isnan(seconds); r++) {
     N_VConst(1, y);
     seconds += entry->solver->solve(y);
   }
-  if (entry->contender->maker == &gnomon) MUST(Gnomon_GetFailure(y));
+  // A peer's fault must not cost the rest of the run.
+  if (entry->contender->maker == &gnomon && (isnan(seconds) || Gnomon_GetFailure(y) != SUN_SUCCESS))
+    die("%s failed in %s at length %zu", entry->contender->name, entry->solver->name,
+        entry->length);
   N_VDestroy(y);
   return seconds;
 }
@@ -38,8 +42,10 @@ static void time_row(const Contenders* contenders, const Solver* solver, size_t 
   Trial trials[MAX_TRIALS];
   for (size_t t = 0; t < contenders->count; t++) {
     entries[t] = (Entry){solver, &contenders->each[t], length};
-    trials[t] =
-        (Trial){.contender = contenders->each[t].name, .sample = sample, .state = &entries[t]};
+    trials[t] = (Trial){.contender = contenders->each[t].name,
+                        .sample = sample,
+                        .state = &entries[t],
+                        .warms_itself = true};
   }
   race(trials, contenders->count, pace);
   add_row(length, bytes, trials, contenders->count);
