@@ -26,6 +26,7 @@ function(add_benchmark name)
 endfunction()
 
 add_benchmark(operations)
+add_benchmark(round_trip)
 add_benchmark(host_cost)
 # CVODES holds all of CVODE, under the same names, so one program cannot link both.
 add_benchmark(solves solvers.c)

@@ -10,6 +10,8 @@ extern "C" {
 #endif
 
 cudaError_t launch_empty_kernel(void);
+// Its kernel only stores the value, where the host may poll for it.
+cudaError_t launch_signal(uint64_t* flag, uint64_t value);
 cudaError_t launch_callback(Callback callback);
 
 // cub::DeviceReduce, with the result brought to the host as a vector's reduction must bring it.
