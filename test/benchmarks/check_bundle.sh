@@ -17,11 +17,13 @@ cd ./gnomon-report
 # A test that names a file by its path on this machine would pass here and fail on another.
 if grep -F ' /' tests.txt; then exit 1; fi
 export LD_LIBRARY_PATH=$PWD/lib GNOMON_BACKEND=host
-if ldd gnomon_tests solves | grep -E 'sundials|cudart' | grep -vF "$PWD/lib/"; then exit 1; fi
-grep -E '^gpu\.(solvers|example.*) ' tests.txt >chosen
+if ldd gnomon_*tests solves | grep -E 'sundials|cudart' | grep -vF "$PWD/lib/"; then exit 1; fi
+if ldd gnomon_*tests | grep -E 'cusparse|cusolver'; then exit 1; fi
+grep '^gpu\.sparse_names ' tests.txt
+grep -E '^gpu\.(solvers|sparse_names|example.*) .' tests.txt >chosen
 while read -r -a words; do
   echo "${words[0]}, on the host backend"
   words=("${words[@]/#@/"$PWD"}")
   "${words[@]:1}" >log 2>&1 </dev/null || { cat log; exit 1; }
 done <chosen
-./solves --lengths 100 --rounds 1 --sample-ms 0 >/dev/null
+for program in solves round_trip; do ./$program --lengths 100 --rounds 1 --sample-ms 0 >/dev/null; done

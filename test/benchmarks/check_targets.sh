@@ -14,6 +14,9 @@ echo "$table"
 grep -qF 'at 1e8 | 0.95 | 1 | 0 | 1 | 0.50, min at 100000000 |' <<<"$table"
 grep -qF 'cuBLAS and CUB, at 1e8 | 1.00 | 0 | 1 | 0 | 0.98' <<<"$table"
 grep -qF "at 1e3 to 1e5 | 2.00 | not measured" <<<"$table"
+grep -qxF 'Of 13 targets: 0 met, 1 within noise, 1 missed, 11 not judged.' <<<"$table"
+
+"$PYTHON" "$1/targets" --processor gpu /dev/null | grep -F '0 missed, 13 not judged.'
 
 refusal=$("$PYTHON" "$1/targets" /dev/stdin <<<$'a,b\n1,2' 2>&1) && exit 1
 grep -F 'holds no benchmark results' <<<"$refusal"
