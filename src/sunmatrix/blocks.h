@@ -4,6 +4,7 @@
 #include <gnomon/blocks.h>
 
 #include "common/status.h"
+#include "nvector/cuda/ir/work.h"
 #include "runtime/launch.h"
 
 // Dense blocks are stored by columns, one after another. Without values, this is only a shape.

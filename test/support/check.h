@@ -1,4 +1,4 @@
-// Assertions. The first that fails ends the test program, and a failed comparison prints both
+// Assertions. The first that fails ends the test, and a failed comparison prints both
 // values.
 #pragma once
 

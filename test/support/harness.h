@@ -4,6 +4,7 @@
 //
 // GNOMON_BACKEND picks the backend, and GNOMON_TEST_SEED the random data. Each test gets a fresh
 // SUNContext, and fails if it leaves behind an error report that it did not expect.
+// GNOMON_TEST_SECONDS limits the time of each test.
 #pragma once
 
 #include <nvector/nvector_cuda.h>

@@ -202,18 +202,6 @@ class RowFactorer {
 
 // ---- The kernel
 
-// All threads call this. The workspace keeps the complement of the first singular column, so that
-// its zero stands for none. The barrier orders every thread's stores before the ticket.
-GN_DEVICE void report_singular_column(const ReducePlan& plan, size_t column) {
-  unsigned long long* const complement = &plan.scratch.counters->largest;
-  if (column != GN_NO_SINGULAR_COLUMN) atomicMax(complement, ~0ULL - column);
-  __syncthreads();
-  if (!finished_last(plan) || threadIdx.x != 0) return;
-  plan.scratch.slots[0].total.index = ~*complement;
-  *complement = 0;
-  signal_host(plan, {0, 1});
-}
-
 // The largest thread blocks leave registers for only half a panel.
 template <bool Staged, unsigned MaxThreads>
 __global__ void __launch_bounds__(MaxThreads, Staged ? 3 : 1)
@@ -237,7 +225,7 @@ __global__ void __launch_bounds__(MaxThreads, Staged ? 3 : 1)
     for_each_staged_value(blocks, teams, staging,
                           [](GnReal* global, const GnReal* shared) { *global = *shared; });
   if (plan.scratch.counters != nullptr)
-    report_singular_column(plan, factorer.was_singular() ? column : GN_NO_SINGULAR_COLUMN);
+    deliver_least_index(plan, factorer.was_singular() ? column : GN_NO_INDEX);
 }
 
 constexpr auto kStagedKernel = lu_factor_kernel<true, kMaxStagedThreads>;

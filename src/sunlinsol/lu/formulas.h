@@ -54,11 +54,9 @@ GN_INLINE GnReal gn_eliminate(GnReal value, GnReal factor, GnReal known) {
 
 // ---- Backends
 
-// A singular column is numbered block * rows + column.
-#define GN_NO_SINGULAR_COLUMN SIZE_MAX
-
 typedef struct {
-  // Unless `singular_column` is NULL, this waits, and stores the first such column there.
+  // Unless `singular_column` is NULL, this waits, and stores the first such column there, as
+  // block * rows + column, or GN_NO_INDEX.
   // `dispatch` gives the stream, and the context whose workspace it may use.
   GnStatus (*factor)(const GnFactors* factors, const GnDispatch* dispatch, size_t* singular_column);
   GnStatus (*solve)(const GnSolve* solve, cudaStream_t stream);

@@ -2,8 +2,6 @@
 //
 // It is right-looking, with panels of four columns, so the rest of the matrix is read and written
 // once for each panel and not for each column.
-#include <stdatomic.h>
-
 #include "sunlinsol/lu/formulas.h"
 #include "sunlinsol/lu/small_sizes.h"
 #include "sunmatrix/each_block.h"
@@ -87,17 +85,12 @@ GN_INLINE size_t factor_block(GnReal* a, GnRow* pivots, size_t rows) {
   return singular;
 }
 
-static void note_singular(atomic_size_t* first_singular, size_t column) {
-  size_t seen = atomic_load(first_singular);
-  while (column < seen && !atomic_compare_exchange_weak(first_singular, &seen, column)) continue;
-}
-
 GN_INLINE void factor_with_rows(size_t rows, const Work* work, size_t first, size_t end) {
   const GnFactors factors = work->factors;
   for (size_t block = first; block < end; block++) {
     const size_t singular = factor_block(factors.blocks.values + block * rows * rows,
                                          factors.pivots + block * rows, rows);
-    if (singular < rows) note_singular(work->first_singular, block * rows + singular);
+    if (singular < rows) gn_note_index(work->first_singular, block * rows + singular);
   }
 }
 
@@ -110,7 +103,7 @@ GN_DEFINE_BLOCK_RANGE(factor_range, factor_blocks)
 GnStatus gn_host_factor(const GnFactors* factors, const GnDispatch* dispatch,
                         size_t* singular_column) {
   (void)dispatch;
-  atomic_size_t first_singular = GN_NO_SINGULAR_COLUMN;
+  atomic_size_t first_singular = GN_NO_INDEX;
   gn_share_blocks(&factors->blocks, factor_range(), &(Work){*factors, &first_singular});
   if (singular_column) *singular_column = first_singular;
   return gn_ok();

@@ -75,7 +75,7 @@ SUNLinearSolver gn_new_lu(const char* function, N_Vector y, const GnMatrix* matr
       gn_new_empty_solver(function, variant.content_bytes, y->sunctx);
   if (!unfinished) return NULL;
   GnLu* lu = unfinished->content;
-  *lu = (GnLu){matrix->blocks, .id = variant.id, .singular_column = GN_NO_SINGULAR_COLUMN};
+  *lu = (GnLu){matrix->blocks, .id = variant.id, .singular_column = GN_NO_INDEX};
   lu->shape.values = NULL;
   fill_op_table(unfinished->ops);
   if (!allocate(function, lu, y, variant.has_own_factors)) return NULL;
@@ -128,6 +128,6 @@ SUNErrCode gn_lu_space(SUNLinearSolver S, long* reals, long* integers) {
 
 sunindextype Gnomon_GetSingularBlock(SUNLinearSolver S) {
   const GnLu* lu = gn_check_lu(S, __func__);
-  if (!lu || lu->singular_column == GN_NO_SINGULAR_COLUMN) return -1;
+  if (!lu || lu->singular_column == GN_NO_INDEX) return -1;
   return (sunindextype)(lu->singular_column / lu->shape.rows);
 }

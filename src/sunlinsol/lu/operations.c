@@ -22,7 +22,7 @@ int gn_lu_setup(SUNLinearSolver S, SUNMatrix A) {
   static const char function[] = "SUNLinSolSetup";
   GnLu* lu = gn_check_lu(S, function);
   if (!lu) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
-  lu->singular_column = GN_NO_SINGULAR_COLUMN;
+  lu->singular_column = GN_NO_INDEX;
   GN_OPERANDS(operands, gn_buffer_operand("solver", GN_WRITTEN, &lu->pivots, &lu->shape),
               gn_matrix_operand(GN_WRITTEN, A, &gn_dense_format, &lu->shape));
   GnCall call GN_ENDED_ON_EXCEPTION;
@@ -38,7 +38,7 @@ int gn_lu_setup(SUNLinearSolver S, SUNMatrix A) {
   const int code = end(&call, lu);
   if (code != SUN_SUCCESS) return code;
   lu->version = version_of(A);
-  if (lu->singular_column == GN_NO_SINGULAR_COLUMN) return code;
+  if (lu->singular_column == GN_NO_INDEX) return code;
   lu->last_flag = (sunindextype)lu->singular_column + 1;  // as SUNDIALS's dense solver counts
   return SUNLS_LUFACT_FAIL;
 }

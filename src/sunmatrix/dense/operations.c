@@ -1,5 +1,5 @@
 // The arithmetic of a dense block matrix.
-#include "nvector/cuda/context/execute.h"
+#include "nvector/cuda/ir/traffic.h"
 #include "sunmatrix/dense/dense.h"
 #include "sunmatrix/dense/formulas.h"
 
@@ -19,7 +19,8 @@ static SUNErrCode run_step(const char* function, GnStep step, SUNMatrix input, S
     if (gn_map_reads_x(step.op)) step.x = gn_map_reads_y(step.op) ? step.z : from.values;
     if (gn_map_reads_y(step.op)) step.y = from.values;
     const GnWork work = {gn_value_count(&from), 1, .steps = &step};
-    call.status = gn_execute(call.dispatch.context, &work, &call.dispatch.launch, NULL);
+    gn_call_launched(&call, call.dispatch.context->backend->run(&work, &call.dispatch.launch, NULL),
+                     gn_work_passes(&work) * work.length);
   }
   return gn_call_end(&call);
 }

@@ -49,6 +49,9 @@ typedef struct {
   const GnSlotMap* slots;
 } GnWork;
 
+// The result of a search that found nothing.
+#define GN_NO_INDEX SIZE_MAX
+
 // What a backend makes of one result.
 typedef union {
   GnReal value;

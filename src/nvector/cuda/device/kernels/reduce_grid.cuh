@@ -125,6 +125,19 @@ GN_DEVICE void store_results(const ReducePlan& plan, Results results, const P& t
   signal_host(plan, results);
 }
 
+// Ends a search. All threads call this, each with the least index that it found or GN_NO_INDEX, and
+// the host gets the least of all. The workspace keeps its complement, so that zero stands for none.
+// The barrier orders every thread's stores before the ticket.
+GN_DEVICE void deliver_least_index(const ReducePlan& plan, size_t index) {
+  unsigned long long* const complement = &plan.scratch.counters->largest;
+  if (index != GN_NO_INDEX) atomicMax(complement, ~0ULL - index);
+  __syncthreads();
+  if (!finished_last(plan) || threadIdx.x != 0) return;
+  plan.scratch.slots[0].total.index = ~*complement;
+  *complement = 0;
+  signal_host(plan, {0, 1});
+}
+
 // The outline of every ordered or atomic reduction: thread, warp, block, grid.
 // thread_layer(virtual_block) gives a thread's partials.
 template <typename P, typename ThreadLayer>
