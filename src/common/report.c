@@ -41,6 +41,15 @@ void gn_report_failure(SUNContext sunctx, const char* function, GnStatus failure
               cudaGetErrorName(failure.cuda), cudaGetErrorString(failure.cuda));
 }
 
+void gn_report_allocation(SUNContext sunctx, const char* function, GnStatus failure, size_t bytes,
+                          const char* purpose) {
+  char what[GN_MESSAGE_BYTES];
+  (void)snprintf(what, sizeof what, "%s: %zu bytes (%.3g GB) for %s", failure.what, bytes,
+                 (double)bytes / 1e9, purpose);
+  failure.what = what;
+  gn_report_failure(sunctx, function, failure);
+}
+
 void gn_warn(const char* message) { (void)fprintf(stderr, "[WARNING][gnomon] %s\n", message); }
 
 void gn_clear_last_error(SUNContext sunctx) {

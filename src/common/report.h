@@ -19,6 +19,11 @@ __attribute__((cold, format(printf, 4, 5))) SUNErrCode gn_report(SUNContext sunc
 __attribute__((cold)) void gn_report_failure(SUNContext sunctx, const char* function,
                                              GnStatus failure);
 
+// The same for a failed allocation, whose size it adds to the message.
+__attribute__((cold)) void gn_report_allocation(SUNContext sunctx, const char* function,
+                                                GnStatus failure, size_t bytes,
+                                                const char* purpose);
+
 // Reports `status` if it is a failure, and returns its code.
 static inline SUNErrCode gn_report_status(SUNContext sunctx, const char* function,
                                           GnStatus status) {

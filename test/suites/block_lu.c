@@ -135,6 +135,26 @@ TEST(a_nan_in_one_block_spoils_no_other) {
   }
 }
 
+// As the derivative of a square root at 0 is.
+TEST(an_infinite_entry_anywhere_spoils_its_block_and_no_other) {
+  const size_t sizes[] = {1, 3, 10, 33};
+  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+    const size_t rows = sizes[s];
+    const Batch batch = new_batch(3, rows, random_order());
+    for (size_t trial = 0; trial < 9; trial++) {
+      const size_t i = rows > 3 ? random_below(rows) : trial / 3 % rows;
+      const size_t j = rows > 3 ? random_below(rows) : trial % rows;
+      describe_case("%zu rows, entry (%zu, %zu)", rows, i, j);
+      const Real kept = *entry_of(&batch, 1, i, j);
+      *entry_of(&batch, 1, i, j) = (Real)(trial % 2 ? INFINITY : -INFINITY);
+      CHECK_OK(set_up(&batch));
+      check_spoiled(&batch, 1, 1);
+      *entry_of(&batch, 1, i, j) = kept;
+    }
+    free_batch(&batch);
+  }
+}
+
 TEST(a_solve_follows_deferred_work_and_shares_no_vector) {
   const Batch batch = new_batch(5, 6, GNOMON_ORDER_BY_CELL);
   CHECK_OK(Gnomon_SetDeferred(batch.x, SUNTRUE));

@@ -61,9 +61,10 @@ static GnStatus allocate(GnBuffer* buffer, size_t bytes) {
   return status;
 }
 
-bool gn_buffer_allocate(GnBuffer* buffer, const char* function, size_t bytes) {
+bool gn_buffer_allocate(GnBuffer* buffer, const char* function, size_t bytes, const char* purpose) {
   const GnStatus status = bytes > 0 ? allocate(buffer, bytes) : gn_ok();
-  return gn_report_status(buffer->sunctx, function, status) == SUN_SUCCESS;
+  if (gn_failed(status)) gn_report_allocation(buffer->sunctx, function, status, bytes, purpose);
+  return !gn_failed(status);
 }
 
 void gn_buffer_close(GnBuffer* buffer) {

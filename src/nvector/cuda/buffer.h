@@ -12,6 +12,9 @@ struct GnBuffer {
   SUNContext sunctx;
   GnHelperRef helper;
   bool managed;
+  // It is managed, and the caller has its address. Code on the CPU may then use it at any time, so
+  // every call on it waits for its work, as for a vector (see host_array.h).
+  bool in_use_on_host;
 
   cudaStream_t stream;
   SUNCudaExecPolicy* policy;  // NULL unless its stream() gives the stream instead
@@ -54,8 +57,8 @@ static inline GnPlacement gn_beside_buffer(const GnBuffer* b) {
 bool gn_buffer_open(GnBuffer* buffer, const char* function, GnPlacement placement)
     GN_INTERNAL_EXPORT(gn_buffer_open);
 
-// Gives an open buffer its memory. Returns false after reporting.
-bool gn_buffer_allocate(GnBuffer* buffer, const char* function, size_t bytes)
+// Gives an open buffer its memory. Returns false after reporting its size and purpose.
+bool gn_buffer_allocate(GnBuffer* buffer, const char* function, size_t bytes, const char* purpose)
     GN_INTERNAL_EXPORT(gn_buffer_allocate);
 
 // Frees everything, and leaves the buffer zeroed.

@@ -225,6 +225,7 @@ static void accept_buffer(GnCall* call, const GnNamedOperand* operand) {
   if (is_first) call->dispatch.launch = gn_unlimited_launch(stream);
   note_stream(call, stream);
   if (buffer->managed) call->dispatch.managed = true;
+  if (buffer->in_use_on_host) call->host_access = true;
   gn_set_pending_work(&buffer->use, true);
 }
 

@@ -129,7 +129,12 @@ static N_Vector with_own_arrays(const char* function, N_Vector v) {
   N_Vector unfinished GN_CLEANUP(destroy_unless_null) = v;  // in case the helper throws
   const GnStatus status = gn_allocate_arrays(unfinished);
   unfinished = NULL;
-  return finish(v, function, status);
+  if (status.code != SUN_ERR_MEM_FAIL) return finish(v, function, status);
+  SUNContext sunctx = v->sunctx;
+  const size_t bytes = (size_t)gn_content(v)->length * sizeof(GnReal);
+  destroy(v);
+  gn_report_allocation(sunctx, function, status, bytes, "a vector");
+  return NULL;
 }
 
 static N_Vector with_user_arrays(const char* function, N_Vector v, GnReal* host, GnReal* device) {

@@ -43,9 +43,13 @@ GN_INLINE bool gn_is_singular(GnReal pivot) {
   return gn_magnitude(pivot) < gn_magnitude(SUN_SMALL_REAL);
 }
 
-// The NaN makes sure that a singular block's solution cannot be taken for a good one.
+// The NaN makes sure that the solution of a singular block cannot be taken for a good one. The same
+// goes for an infinite pivot, whose reciprocal of 0 would hide it. Any entry that is not finite
+// leads to such a pivot, since every step updates all that is left of its column.
 GN_INLINE GnReal gn_reciprocal(GnReal pivot) {
-  return 1 / (gn_is_singular(pivot) ? (GnReal)NAN : pivot);
+  const bool unusable =
+      gn_is_singular(pivot) || gn_magnitude(pivot) == gn_magnitude((GnReal)INFINITY);
+  return 1 / (unusable ? (GnReal)NAN : pivot);
 }
 
 GN_INLINE GnReal gn_eliminate(GnReal value, GnReal factor, GnReal known) {

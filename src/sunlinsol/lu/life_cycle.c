@@ -61,7 +61,8 @@ static bool allocate(const char* function, GnLu* lu, N_Vector y, bool has_own_fa
   // The pivots share y's context, so a setup uses the workspace that y's reductions have.
   const GnPlacement placement = gn_beside_vector(y, false);
   if (!gn_buffer_open(&lu->pivots, function, placement) ||
-      !gn_buffer_allocate(&lu->pivots, function, gn_row_count(&lu->shape) * sizeof(GnRow)))
+      !gn_buffer_allocate(&lu->pivots, function, gn_row_count(&lu->shape) * sizeof(GnRow),
+                          "the pivots"))
     return false;
   if (has_own_factors)
     lu->own_factors = gn_new_dense(function, SUNMATRIX_CUSTOM, lu->shape, placement);

@@ -21,6 +21,9 @@ SUNMatrix gn_new_dense(const char* function, SUNMatrix_ID id, GnBlocks shape,
 // Gives a matrix that has just been opened its values. Returns false after reporting.
 bool gn_dense_allocate(const char* function, GnMatrix* matrix);
 
+// Call this before giving the caller an address within the values. It waits if they are managed.
+void gn_dense_hand_out(const char* function, GnDense* dense);
+
 SUNErrCode gn_dense_space(SUNMatrix A, long* reals, long* integers);
 
 // A's content, or NULL after reporting that A is not a dense block matrix.

@@ -25,7 +25,7 @@ bool gn_dense_allocate(const char* function, GnMatrix* matrix) {
               "the matrix is too large to allocate");
     return false;
   }
-  if (!gn_buffer_allocate(&matrix->buffer, function, bytes)) return false;
+  if (!gn_buffer_allocate(&matrix->buffer, function, bytes, "dense blocks")) return false;
   blocks->values = gn_buffer_array(&matrix->buffer);
   return true;
 }
@@ -87,9 +87,18 @@ SUNErrCode gn_dense_space(SUNMatrix A, long* reals, long* integers) {
   return SUN_SUCCESS;
 }
 
+void gn_dense_hand_out(const char* function, GnDense* dense) {
+  GnBuffer* buffer = &dense->matrix.buffer;
+  if (gn_memory_type(buffer->context, buffer->managed) != SUNMEMTYPE_UVM) return;
+  buffer->in_use_on_host = true;
+  (void)gn_report_status(buffer->sunctx, function, gn_buffer_wait(buffer, true));
+}
+
 sunrealtype* Gnomon_GetBlockValues(SUNMatrix A) {
-  const GnDense* dense = gn_check_dense(A, __func__);
-  return dense ? dense->matrix.blocks.values : NULL;
+  GnDense* dense = gn_check_dense(A, __func__);
+  if (!dense) return NULL;
+  gn_dense_hand_out(__func__, dense);
+  return dense->matrix.blocks.values;
 }
 
 sunindextype Gnomon_GetBlockRows(SUNMatrix A) {

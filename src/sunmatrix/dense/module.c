@@ -69,6 +69,7 @@ static GnReal* address(const char* function, SUNMatrix A, sunindextype block, su
                        bool over_all_blocks) {
   GnDense* dense = gn_check_dense(A, function);
   if (!dense) return NULL;
+  gn_dense_hand_out(function, dense);
   const GnBlocks* blocks = &dense->matrix.blocks;
   if ((size_t)block < blocks->count &&
       (size_t)column < blocks->columns * (over_all_blocks ? blocks->count : 1))

@@ -52,7 +52,8 @@ static void make_block_pointers(const char* function, GnDense* dense) {
   const GnBlocks* blocks = &dense->matrix.blocks;
   Addresses made GN_CLEANUP(free_addresses) = {0};
   if (!gn_buffer_open(&made.buffer, function, gn_beside_buffer(&dense->matrix.buffer)) ||
-      !gn_buffer_allocate(&made.buffer, function, blocks->count * sizeof(GnReal*)))
+      !gn_buffer_allocate(&made.buffer, function, blocks->count * sizeof(GnReal*),
+                          "the blocks' addresses"))
     return;
   made.on_host = calloc(blocks->count, sizeof(GnReal*));
   if (!made.on_host) {
@@ -70,6 +71,7 @@ static void make_block_pointers(const char* function, GnDense* dense) {
 GnReal** gn_dense_block_pointers(const char* function, SUNMatrix A) {
   GnDense* dense = gn_check_dense(A, function);
   if (!dense) return NULL;
+  gn_dense_hand_out(function, dense);
   if (!dense->block_pointers.memory) make_block_pointers(function, dense);
   return gn_buffer_array(&dense->block_pointers);
 }

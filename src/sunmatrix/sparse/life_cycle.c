@@ -14,7 +14,7 @@ bool gn_sparse_allocate(const char* function, GnSparse* sparse) {
   GnSparseBlocks* a = &sparse->arrays;
   const size_t values = a->count * a->entries;
   const size_t bytes = values * sizeof(GnReal) + (a->rows + 1 + a->entries) * sizeof(int);
-  if (!gn_buffer_allocate(&sparse->matrix.buffer, function, bytes)) return false;
+  if (!gn_buffer_allocate(&sparse->matrix.buffer, function, bytes, "sparse blocks")) return false;
   a->values = gn_buffer_array(&sparse->matrix.buffer);
   a->starts = (void*)(a->values + values);
   a->indices = a->starts + a->rows + 1;
