@@ -30,7 +30,8 @@ GNOMON_EXPORT SUNMatrix Gnomon_NewBlockMatrix(N_Vector y, sunindextype block_row
 
 /* The values, where the backend computes. Whatever the order of the vectors, entry (i, j) of block
  * k is at (k * rows + j) * rows + i, which may pass 2^31. Matrix operations are never deferred, so
- * the pointer may be kept, and used on the matrix's stream. */
+ * the pointer may be kept, and used on the matrix's stream. If the values are in managed memory,
+ * this waits for that stream, and so does every later operation on A. */
 GNOMON_EXPORT sunrealtype* Gnomon_GetBlockValues(SUNMatrix A);
 
 /* These return 0 after reporting if A is not a block matrix. */
@@ -41,6 +42,12 @@ GNOMON_EXPORT sunindextype Gnomon_GetBlockCount(SUNMatrix A);
 GNOMON_EXPORT SUNErrCode Gnomon_CopyBlocksToDevice(SUNMatrix A, const sunrealtype* values);
 GNOMON_EXPORT SUNErrCode Gnomon_CopyBlocksFromDevice(SUNMatrix A, sunrealtype* values);
 
+/* These three also take the matrices of the MAGMA and cuSPARSE modules. */
+
+GNOMON_EXPORT SUNErrCode Gnomon_GetMatrixStream(SUNMatrix A, cudaStream_t* stream);
+/* As Gnomon_SetStream. A's solver follows it at its next setup or solve. Earlier clones of A, such
+ * as an integrator's saved Jacobian, stay where they are. */
+GNOMON_EXPORT SUNErrCode Gnomon_SetMatrixStream(SUNMatrix A, cudaStream_t stream);
 /* As Gnomon_ClearFailure, for the sticky error that a failed or refused operation left on A. */
 GNOMON_EXPORT SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A);
 
@@ -53,6 +60,11 @@ GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockLU(N_Vector y, SUNMatrix A);
 
 /* The first block that the latest setup found singular, counted from 0, or -1 if there was none. */
 GNOMON_EXPORT sunindextype Gnomon_GetSingularBlock(SUNLinearSolver S);
+
+/* The first block whose factors in the latest setup with A hold a NaN or an infinity, or -1 if
+ * there is none. That includes singular blocks. It searches the factors and waits, so call it after
+ * a failed solve and before you change A. */
+GNOMON_EXPORT sunindextype Gnomon_FindNonFiniteBlock(SUNLinearSolver S, SUNMatrix A);
 
 #ifdef __cplusplus
 }

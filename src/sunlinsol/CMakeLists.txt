@@ -8,6 +8,7 @@ set(sources
   ../sunmatrix/dense/operations.c
   ../sunmatrix/dense/transfer.c
   ../sunmatrix/each_block.c
+  ../sunmatrix/failed_clone.c
   ../sunmatrix/jacobian/attach.c
   ../sunmatrix/jacobian/host.c
   ../sunmatrix/jacobian/kernels.cu

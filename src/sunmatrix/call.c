@@ -2,8 +2,14 @@
 
 #include <stdio.h>
 
+#include "nvector/cuda/device/future.h"
+#include "sunmatrix/failed_clone.h"
+
 GnNamedOperand gn_matrix_operand(GnAccess access, SUNMatrix A, const GnFormat* format,
                                  const GnBlocks* shape) {
+  if (A == gn_failed_clone())
+    return (GnNamedOperand){"matrix", .refusal = SUN_ERR_MEM_FAIL,
+                            .reason = GN_FAILED_CLONE_PROBLEM};
   GnNamedOperand operand = {"matrix", .access = access};
   GnMatrix* matrix = gn_matrix_of(A, format);
   if (!matrix) {
@@ -34,6 +40,22 @@ void gn_call_launched(GnCall* call, GnStatus status, size_t values) {
   if (gn_failed(status)) return;
   gn_context_count(call->dispatch.context, GNOMON_COUNTER_LAUNCHES, 1);
   gn_context_count(call->dispatch.context, GNOMON_COUNTER_BYTES_MOVED, values * sizeof(GnReal));
+}
+
+size_t gn_call_search(GnCall* call, const GnSearch* search, const void* work, size_t values) {
+  if (!gn_call_may_wait(call)) return GN_NO_INDEX;
+  if (gn_call_is_on_host(call)) {
+    gn_call_launched(call, gn_ok(), values);
+    return search->on_host(work);
+  }
+  GnContext* context = call->dispatch.context;
+  const GnTotalKernel kernel = {search->on_device, work, 1, call->dispatch.managed};
+  GnTotal total = {.index = GN_NO_INDEX};
+  gn_call_launched(
+      call, gn_cuda_run_for_total(context->backend_state, &kernel, &call->dispatch.launch, &total),
+      values);
+  if (!gn_failed(call->status)) gn_context_count(context, GNOMON_COUNTER_WAITS, 1);
+  return (size_t)total.index;
 }
 
 void gn_call_copy(GnCall* call, const GnBuffer* buffer, bool to_device, void* device, void* host,

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "nvector/cuda/call.h"
+#include "nvector/cuda/device/kernels/kernels.h"
 #include "sunmatrix/matrix.h"
 
 #define GN_OPERANDS(variable, ...)                        \
@@ -42,6 +43,16 @@ static inline bool gn_call_is_on_host(const GnCall* call) {
 
 // Takes the outcome of a launch that moves this many values, and counts it.
 void gn_call_launched(GnCall* call, GnStatus status, size_t values);
+
+// A search for the least index of some kind, on each backend. The kernel ends with
+// deliver_least_index.
+typedef struct {
+  size_t (*on_host)(const void* work);
+  cudaError_t (*on_device)(const void* work, const GnScratch* scratch, const GnLaunch* launch);
+} GnSearch;
+
+// Waits for the index. It is GN_NO_INDEX if there is none, or if the call fails.
+size_t gn_call_search(GnCall* call, const GnSearch* search, const void* work, size_t values);
 
 // Copies between `host` and `device`, which is in the buffer's kind of memory, and waits. Does
 // nothing if the call has failed.

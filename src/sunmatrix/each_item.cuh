@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/status.h"
+#include "nvector/cuda/device/kernels/reduce_grid.cuh"
 #include "runtime/launcher.cuh"
 
 namespace gn {
@@ -18,6 +19,15 @@ GnStatus launch_for_each(size_t items, void (*kernel)(Parameters...), cudaStream
                          const Arguments&... arguments) {
   return gn_launch_status(
       launch_kernel(kernel, a_thread_each(items), gn_unlimited_launch(stream), arguments...));
+}
+
+// For a kernel that takes its work and a ReducePlan, and ends with deliver_least_index.
+template <typename Work>
+cudaError_t launch_search(size_t items, void (*kernel)(Work, ReducePlan), const Work& work,
+                          const GnScratch& scratch, cudaStream_t stream) {
+  ReducePlan plan = {};
+  plan.scratch = scratch;
+  return launch_kernel(kernel, a_thread_each(items), gn_unlimited_launch(stream), work, plan);
 }
 
 }  // namespace gn

@@ -2,18 +2,24 @@
 #include "sunmatrix/matrix.h"
 
 #include "common/empty_object.h"
+#include "sunmatrix/failed_clone.h"
 
 static SUNMatrix_ID get_id(SUNMatrix A) { return ((const GnMatrix*)A->content)->id; }
 
-static SUNMatrix clone(SUNMatrix A) {
+SUNMatrix gn_matrix_clone(SUNMatrix A, const GnFormat* format) {
   static const char function[] = "SUNMatClone";
-  const GnMatrix* origin = gn_check_matrix(A, NULL, function);
+  const GnMatrix* origin = gn_check_matrix(A, format, function);
   if (!origin) return NULL;
   SUNMatrix B GN_UNFINISHED_MATRIX = gn_open_matrix(
       function, origin->format, origin->id, origin->blocks, gn_beside_buffer(&origin->buffer));
   if (!B || !origin->format->complete_clone(function, B->content, origin)) return NULL;
   *B->ops = *A->ops;
   return gn_finish_matrix(&B);
+}
+
+static SUNMatrix clone(SUNMatrix A) {
+  SUNMatrix B = gn_matrix_clone(A, NULL);
+  return B ? B : gn_failed_clone();
 }
 
 // Callers patch op tables, so a matrix counts as Gnomon's while either of these entries is intact.
@@ -27,6 +33,8 @@ GnMatrix* gn_check_matrix(SUNMatrix A, const GnFormat* format, const char* funct
   GnMatrix* matrix = gn_matrix_of(A, format);
   if (!A)
     gn_report(NULL, function, SUN_ERR_ARG_CORRUPT, "the matrix is NULL");
+  else if (A == gn_failed_clone())
+    gn_report(NULL, function, SUN_ERR_MEM_FAIL, GN_FAILED_CLONE_PROBLEM);
   else if (!matrix)
     gn_report(A->sunctx, function, SUN_ERR_ARG_WRONGTYPE,
               "the matrix is not a %s matrix of Gnomon's", format ? format->name : "block");
@@ -46,10 +54,6 @@ SUNMatrix gn_open_matrix(const char* function, const GnFormat* format, SUNMatrix
   A->ops->destroy = gn_matrix_destroy;
   format->fill_op_table(A->ops);
   return gn_buffer_open(&matrix->buffer, function, placement) ? gn_finish_matrix(&A) : NULL;
-}
-
-SUNMatrix gn_matrix_clone(SUNMatrix A, const GnFormat* format) {
-  return gn_check_matrix(A, format, "SUNMatClone") ? clone(A) : NULL;
 }
 
 void gn_matrix_destroy(SUNMatrix A) {
@@ -77,6 +81,21 @@ int64_t gn_matrix_size(const char* function, const GnMatrix* matrix, size_t entr
 
 SUNErrCode gn_wait_for_matrix(const char* function, const GnMatrix* matrix) {
   return gn_report_status(matrix->buffer.sunctx, function, gn_buffer_wait(&matrix->buffer, false));
+}
+
+SUNErrCode Gnomon_GetMatrixStream(SUNMatrix A, cudaStream_t* stream) {
+  const GnMatrix* matrix = gn_check_matrix(A, NULL, __func__);
+  if (!matrix) return SUN_ERR_ARG_WRONGTYPE;
+  if (!stream) return gn_report(A->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");
+  return gn_report_status(A->sunctx, __func__, gn_buffer_stream(&matrix->buffer, stream));
+}
+
+SUNErrCode Gnomon_SetMatrixStream(SUNMatrix A, cudaStream_t stream) {
+  GnMatrix* matrix = gn_check_matrix(A, NULL, __func__);
+  if (!matrix) return SUN_ERR_ARG_WRONGTYPE;
+  const GnStatus status = gn_buffer_set_stream(&matrix->buffer, stream);
+  if (!gn_failed(status)) matrix->has_moved = true;
+  return gn_report_status(A->sunctx, __func__, status);
 }
 
 SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A) {

@@ -12,6 +12,10 @@ typedef struct {
   SUNMatrix_ID id;
   GnBlocks blocks;  // has values only in the dense format
   GnBuffer buffer;  // stands for the matrix in calls, even if the arrays are the caller's
+  bool has_moved;   // to another stream, to which its solver follows it
+
+  // The buffer's version when the matrix was last zeroed, or left half filled by a failed Jacobian.
+  uint64_t unfilled_version;
 } GnMatrix;
 
 struct GnFormat {

@@ -132,3 +132,11 @@ sunindextype Gnomon_GetSingularBlock(SUNLinearSolver S) {
   if (!lu || lu->singular_column == GN_NO_INDEX) return -1;
   return (sunindextype)(lu->singular_column / lu->shape.rows);
 }
+
+sunindextype Gnomon_FindNonFiniteBlock(SUNLinearSolver S, SUNMatrix A) {
+  const GnLu* lu = gn_check_lu(S, __func__);
+  if (!lu) return -1;
+  if (!lu->own_factors) return gn_dense_find_non_finite(__func__, A, &lu->shape);
+  // Before the first setup, the solver's own matrix is not initialised.
+  return lu->version == 0 ? -1 : gn_dense_find_non_finite(__func__, lu->own_factors, &lu->shape);
+}

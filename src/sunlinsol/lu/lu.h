@@ -31,6 +31,10 @@ SUNLinearSolver gn_new_lu(const char* function, N_Vector y, const GnMatrix* matr
 // S's content, or NULL after reporting that S is not a block solver.
 GnLu* gn_check_lu(SUNLinearSolver S, const char* function);
 
+// If A has been moved to another stream, this moves the solver's memory there too, since the old
+// stream may be gone. A failure is reported, and sets the sticky error.
+void gn_lu_follow(const char* function, GnLu* lu, SUNMatrix A);
+
 // Before 7.8, SUNDIALS treats an unknown error code as success.
 static inline int gn_listed_code(SUNErrCode code) {
   if (code == SUN_SUCCESS) return code;

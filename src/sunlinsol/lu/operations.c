@@ -13,6 +13,23 @@ static GnFactors factors_of(const GnLu* lu, SUNMatrix A) {
 
 static uint64_t version_of(SUNMatrix A) { return gn_matrix_of(A, NULL)->buffer.version; }
 
+static GnStatus move_beside(GnBuffer* buffer, const GnBuffer* moved) {
+  const bool is_there = !buffer->policy && buffer->stream == moved->stream &&
+                        buffer->use.stream_id == moved->use.stream_id;
+  return is_there ? gn_ok() : gn_buffer_set_stream(buffer, moved->stream);
+}
+
+void gn_lu_follow(const char* function, GnLu* lu, SUNMatrix A) {
+  const GnMatrix* matrix = gn_matrix_of(A, NULL);
+  GnContext* context = lu->pivots.context;
+  if (!matrix || !matrix->has_moved || matrix->buffer.context->device != context->device) return;
+  GnStatus status = move_beside(&lu->pivots, &matrix->buffer);
+  if (!gn_failed(status) && lu->own_factors)
+    status = move_beside(&gn_matrix_of(lu->own_factors, NULL)->buffer, &matrix->buffer);
+  if (gn_failed(status)) gn_set_sticky_error(context, status.code);
+  (void)gn_report_status(lu->pivots.sunctx, function, status);
+}
+
 static int end(GnCall* call, GnLu* lu) {
   lu->last_flag = gn_listed_code(call->status.code);
   return gn_listed_code(gn_call_end(call));
@@ -22,6 +39,7 @@ int gn_lu_setup(SUNLinearSolver S, SUNMatrix A) {
   static const char function[] = "SUNLinSolSetup";
   GnLu* lu = gn_check_lu(S, function);
   if (!lu) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
+  gn_lu_follow(function, lu, A);
   lu->singular_column = GN_NO_INDEX;
   GN_OPERANDS(operands, gn_buffer_operand("solver", GN_WRITTEN, &lu->pivots, &lu->shape),
               gn_matrix_operand(GN_WRITTEN, A, &gn_dense_format, &lu->shape));
@@ -54,11 +72,23 @@ static void solve(GnCall* call, const GnLu* lu, SUNMatrix A, N_Vector x, N_Vecto
                    gn_value_count(&lu->shape) + 2 * gn_row_count(&lu->shape));
 }
 
+// After its Jacobian has failed recoverably, IDA may solve again without a setup. A recoverable
+// failure makes it set up first.
+static bool awaits_a_jacobian(const GnLu* lu, SUNMatrix A) {
+  const GnMatrix* matrix = gn_matrix_of(A, &gn_dense_format);
+  return lu->version != 0 && matrix && matrix->buffer.version == matrix->unfilled_version;
+}
+
 int gn_lu_solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, GnReal tolerance) {
   static const char function[] = "SUNLinSolSolve";
   (void)tolerance;
   GnLu* lu = gn_check_lu(S, function);
   if (!lu) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
+  if (awaits_a_jacobian(lu, A)) {
+    lu->last_flag = SUNLS_PACKAGE_FAIL_REC;
+    return SUNLS_PACKAGE_FAIL_REC;
+  }
+  gn_lu_follow(function, lu, A);
   const size_t length = gn_row_count(&lu->shape);
   GN_OPERANDS(operands, gn_vector_operand("input", GN_READ, b, length),
               gn_matrix_operand(GN_READ, A, &gn_dense_format, NULL),

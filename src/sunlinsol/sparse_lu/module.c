@@ -6,6 +6,7 @@
 
 typedef struct {
   GnLu lu;
+  uint64_t expanded_version;  // that the sparse matrix had at the latest setup, or 0
   const char* description;
 } SparseLu;
 
@@ -20,17 +21,30 @@ static int setup(SUNLinearSolver S, SUNMatrix A) {
   static const char function[] = "SUNLinSolSetup";
   SparseLu* solver = check_solver(S, function);
   if (!solver) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
+  gn_lu_follow(function, &solver->lu, A);
+  solver->expanded_version = 0;
   SUNMatrix factors = solver->lu.own_factors;
-  const SUNErrCode code = gn_sparse_expand(function, A, factors->content);
-  if (code == SUN_SUCCESS) return gn_lu_setup(S, factors);
-  solver->lu.last_flag = gn_listed_code(code);
-  return gn_listed_code(code);
+  const SUNErrCode expanded = gn_sparse_expand(function, A, factors->content);
+  if (expanded != SUN_SUCCESS) {
+    solver->lu.last_flag = gn_listed_code(expanded);
+    return gn_listed_code(expanded);
+  }
+  const int code = gn_lu_setup(S, factors);
+  if (code >= SUN_SUCCESS) solver->expanded_version = gn_sparse_of(A)->matrix.buffer.version;
+  return code;
 }
 
+// SUNDIALS's own module factors in every solve, so programs may change the matrix after a setup.
 static int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, GnReal tolerance) {
-  (void)A;
-  const SparseLu* solver = check_solver(S, "SUNLinSolSolve");
+  static const char function[] = "SUNLinSolSolve";
+  SparseLu* solver = check_solver(S, function);
   if (!solver) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
+  const GnSparse* sparse = gn_sparse_of(A);
+  const bool is_stale =
+      sparse ? sparse->matrix.buffer.version != solver->expanded_version : A != NULL;
+  // After an error the solve fails too, and so passes the sticky error on to x.
+  if (is_stale && setup(S, A) == SUNLS_LUFACT_FAIL) return SUNLS_LUFACT_FAIL;
+  gn_lu_follow(function, &solver->lu, A);
   return gn_lu_solve(S, solver->lu.own_factors, x, b, tolerance);
 }
 

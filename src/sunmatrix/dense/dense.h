@@ -40,6 +40,9 @@ SUNErrCode gn_dense_scale_add_identity(GnReal c, SUNMatrix A);
 SUNErrCode gn_dense_multiply(SUNMatrix A, N_Vector x, N_Vector y);
 SUNErrCode gn_dense_multiply_transposed(SUNMatrix A, N_Vector x, N_Vector y);
 
+// The first block with a value that is not finite. It is -1 if there is none, and after a report.
+sunindextype gn_dense_find_non_finite(const char* function, SUNMatrix A, const GnBlocks* shape);
+
 // ---- transfer.c
 
 // Copies all the values between the matrix and `host`. Complete on return.

@@ -2,6 +2,7 @@
 // and CUDA can both read this header.
 #pragma once
 
+#include "nvector/cuda/device/kernels/kernels.h"
 #include "sunmatrix/blocks.h"
 
 // ---- y = A x, or the same with the transpose of A
@@ -33,6 +34,17 @@ GN_INLINE void gn_multiply_row(const GnProduct* product, size_t block, size_t i)
   product->y[gn_element(gn_segment(blocks, block, gn_product_outputs(product)), i)] = sum;
 }
 
+// ---- The search for values that are not finite
+
+// The columns of all blocks are numbered in one sequence.
+GN_INLINE bool gn_is_finite_column(const GnBlocks* blocks, size_t column) {
+  for (size_t i = 0; i < blocks->rows; i++) {
+    const GnReal value = blocks->values[column * blocks->rows + i];
+    if (value != value || GN_MATH(fabs)(value) == (GnReal)INFINITY) return false;
+  }
+  return true;
+}
+
 // ---- Backends
 
 typedef struct {
@@ -43,4 +55,9 @@ typedef struct {
 GN_BEGIN_C
 const GnDenseBackend* gn_cuda_dense_backend(void);
 const GnDenseBackend* gn_host_dense_backend(void);
+
+// A GnSearch in a GnBlocks, for the first column that is not finite.
+size_t gn_host_find_non_finite(const void* work);
+cudaError_t gn_launch_find_non_finite(const void* work, const GnScratch* scratch,
+                                      const GnLaunch* launch);
 GN_END_C

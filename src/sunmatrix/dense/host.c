@@ -48,3 +48,10 @@ const GnDenseBackend* gn_host_dense_backend(void) {
   static const GnDenseBackend backend = {scale_add_identity, multiply};
   return &backend;
 }
+
+size_t gn_host_find_non_finite(const void* work) {
+  const GnBlocks* blocks = work;
+  for (size_t column = 0; column < blocks->count * blocks->columns; column++)
+    if (!gn_is_finite_column(blocks, column)) return column;
+  return GN_NO_INDEX;
+}

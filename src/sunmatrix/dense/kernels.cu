@@ -32,6 +32,14 @@ __global__ void __launch_bounds__(GN_DEFAULT_THREADS)
   if (at / outputs < product.blocks.count) gn_multiply_row(&product, at / outputs, at % outputs);
 }
 
+__global__ void __launch_bounds__(GN_DEFAULT_THREADS)
+    matrix_search_kernel(const GnBlocks blocks, const ReducePlan plan) {
+  const size_t column = own_item();
+  const bool found =
+      column < blocks.count * blocks.columns && !gn_is_finite_column(&blocks, column);
+  deliver_least_index(plan, found ? column : GN_NO_INDEX);
+}
+
 GnStatus scale_add_identity(GnReal c, const GnBlocks* blocks, cudaStream_t stream) {
   return launch_for_each(gn_divide_up(gn_value_count(blocks), kValuesPerThread),
                          matrix_identity_kernel, stream, c, *blocks);
@@ -48,4 +56,11 @@ GnStatus multiply(const GnProduct* product, cudaStream_t stream) {
 const GnDenseBackend* gn_cuda_dense_backend(void) {
   static const GnDenseBackend backend = {gn::scale_add_identity, gn::multiply};
   return &backend;
+}
+
+cudaError_t gn_launch_find_non_finite(const void* work, const GnScratch* scratch,
+                                      const GnLaunch* launch) {
+  const GnBlocks& blocks = *static_cast<const GnBlocks*>(work);
+  return gn::launch_search(blocks.count * blocks.columns, gn::matrix_search_kernel, blocks,
+                           *scratch, launch->stream);
 }

@@ -26,7 +26,10 @@ static SUNErrCode run_step(const char* function, GnStep step, SUNMatrix input, S
 }
 
 SUNErrCode gn_dense_zero(SUNMatrix A) {
-  return run_step("SUNMatZero", (GnStep){.op = GN_CONST}, A, A);
+  const SUNErrCode code = run_step("SUNMatZero", (GnStep){.op = GN_CONST}, A, A);
+  GnMatrix* matrix = gn_matrix_of(A, &gn_dense_format);
+  if (matrix) matrix->unfilled_version = matrix->buffer.version;
+  return code;
 }
 
 SUNErrCode gn_dense_copy(SUNMatrix A, SUNMatrix B) {
@@ -72,4 +75,16 @@ SUNErrCode gn_dense_multiply(SUNMatrix A, N_Vector x, N_Vector y) {
 
 SUNErrCode gn_dense_multiply_transposed(SUNMatrix A, N_Vector x, N_Vector y) {
   return multiply("SUNMatHermitianTransposeVec", true, A, x, y);
+}
+
+sunindextype gn_dense_find_non_finite(const char* function, SUNMatrix A, const GnBlocks* shape) {
+  static const GnSearch search = {gn_host_find_non_finite, gn_launch_find_non_finite};
+  const GnBlocks blocks = gn_shape_of(A);
+  size_t column = GN_NO_INDEX;
+  GN_OPERANDS(operands, gn_matrix_operand(GN_READ, A, &gn_dense_format, shape));
+  GnCall call GN_ENDED_ON_EXCEPTION;
+  if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands))
+    column = gn_call_search(&call, &search, &blocks, gn_value_count(&blocks));
+  (void)gn_call_end(&call);
+  return column == GN_NO_INDEX ? -1 : (sunindextype)(column / blocks.columns);
 }

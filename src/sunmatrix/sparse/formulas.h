@@ -12,6 +12,10 @@ typedef struct {
   GnReal* values;
   int* starts;   // rows + 1
   int* indices;  // the column of each entry
+
+  // The value of every entry on the diagonal that the pattern leaves out. Only adding the identity
+  // can make it differ from 0, and that treats all of them alike.
+  GnReal missing_diagonal;
 } GnSparseBlocks;
 
 typedef enum {
@@ -48,38 +52,56 @@ GN_INLINE void gn_sparse_assign(const GnSparseWork* work, size_t i) {
   if (i < a->entries) a->indices[i] = i < b->entries ? b->indices[i] : 0;
 }
 
-// A product does not wait for a check of the pattern, so a row that points outside the matrix gives
-// NaN.
+// Whether a row's entries all lie within the matrix. The host does not check the pattern before a
+// product, nor a fixed pattern more than once, so every formula asks this, and gives NaN if not.
+GN_INLINE bool gn_is_valid_row(const GnSparseBlocks* a, size_t row) {
+  const size_t end = (size_t)a->starts[row + 1];
+  if (a->starts[0] != 0 || (size_t)a->starts[row] > end || end > a->entries) return false;
+  for (size_t p = (size_t)a->starts[row]; p < end; p++)
+    if ((size_t)a->indices[p] >= a->columns) return false;
+  return true;
+}
+
+// The first entry of a valid row that is on the diagonal, or -1. Entries of the same place add up.
+GN_INLINE int gn_diagonal_entry(const GnSparseBlocks* a, size_t row) {
+  for (int p = a->starts[row]; p < a->starts[row + 1]; p++)
+    if ((size_t)a->indices[p] == row) return p;
+  return -1;
+}
+
+GN_INLINE bool gn_lacks_diagonal(const GnSparseBlocks* a, size_t row) {
+  return row < a->columns && gn_diagonal_entry(a, row) < 0;
+}
+
 GN_INLINE GnReal gn_sparse_row_times(const GnSparseBlocks* a, size_t block, size_t row,
                                      const GnReal* x) {
-  const size_t end = (size_t)a->starts[row + 1];
-  if ((size_t)a->starts[row] > end || end > a->entries) return (GnReal)NAN;
-  GnReal sum = 0;
-  for (size_t p = (size_t)a->starts[row]; p < end; p++) {
-    if ((size_t)a->indices[p] >= a->columns) return (GnReal)NAN;
-    sum = GN_MATH(fma)(a->values[block * a->entries + p],
-                       x[block * a->columns + (size_t)a->indices[p]], sum);
-  }
+  if (!gn_is_valid_row(a, row)) return (GnReal)NAN;
+  const GnReal* values = a->values + block * a->entries;
+  x += block * a->columns;
+  GnReal sum =
+      a->missing_diagonal != 0 && gn_lacks_diagonal(a, row) ? a->missing_diagonal * x[row] : 0;
+  for (int p = a->starts[row]; p < a->starts[row + 1]; p++)
+    sum = GN_MATH(fma)(values[p], x[a->indices[p]], sum);
   return sum;
 }
 
-// These two need a pattern that has been checked. Entries of the same place add up.
-
+// A row that is not valid is left alone, since any use of it gives NaN.
 GN_INLINE void gn_sparse_shift_row(const GnSparseWork* work, size_t block, size_t row) {
   const GnSparseBlocks* a = &work->a;
+  if (!gn_is_valid_row(a, row)) return;
   GnReal* values = a->values + block * a->entries;
-  bool shifted = false;
-  for (int p = a->starts[row]; p < a->starts[row + 1]; p++) {
-    const bool on_diagonal = !shifted && (size_t)a->indices[p] == row;
-    values[p] = gn_scale_add_identity(work->c, values[p], on_diagonal);
-    shifted = shifted || on_diagonal;
-  }
+  const int diagonal = gn_diagonal_entry(a, row);
+  for (int p = a->starts[row]; p < a->starts[row + 1]; p++)
+    values[p] = gn_scale_add_identity(work->c, values[p], p == diagonal);
 }
 
 GN_INLINE void gn_sparse_expand_row(const GnSparseWork* work, size_t block, size_t row) {
   const GnSparseBlocks* a = &work->a;
   GnReal* dense = work->z + block * a->rows * a->columns + row;
-  for (size_t j = 0; j < a->columns; j++) dense[j * a->rows] = 0;
+  const bool valid = gn_is_valid_row(a, row);
+  for (size_t j = 0; j < a->columns; j++) dense[j * a->rows] = valid ? 0 : (GnReal)NAN;
+  if (!valid) return;
+  if (gn_lacks_diagonal(a, row)) dense[row * a->rows] = a->missing_diagonal;
   for (int p = a->starts[row]; p < a->starts[row + 1]; p++)
     dense[(size_t)a->indices[p] * a->rows] += a->values[block * a->entries + (size_t)p];
 }

@@ -25,6 +25,8 @@ static bool complete_clone(const char* function, GnMatrix* clone, const GnMatrix
   GnSparse* to = (GnSparse*)clone;
   const GnSparse* from = (const GnSparse*)origin;
   to->arrays = from->arrays;
+  to->arrays.missing_diagonal = 0;
+  to->pattern = gn_new_pattern();
   to->has_fixed_pattern = from->has_fixed_pattern;
   to->labels.type = from->labels.type;
   return gn_sparse_allocate(function, to);

@@ -29,8 +29,9 @@ static SUNMatrix create(const char* function, const GnSparseArguments* arguments
   if (!A) return NULL;
 
   GnSparse* sparse = A->content;
-  sparse->arrays = (GnSparseBlocks){shape.count, shape.rows, shape.columns, (size_t)a.entries,
-                                    a.values,    a.starts,   a.indices};
+  sparse->arrays = (GnSparseBlocks){shape.count, shape.rows, shape.columns,       (size_t)a.entries,
+                                    a.values,    a.starts,   .indices = a.indices};
+  sparse->pattern = gn_new_pattern();
   sparse->labels = a.labels;
   const GnStatus status = take_stream_of_handle(&sparse->matrix.buffer, arguments);
   if (gn_report_status(sunctx, function, status) != SUN_SUCCESS) return NULL;
@@ -69,6 +70,7 @@ static SUNErrCode fix_pattern(const char* function, SUNMatrix A, bool fixed) {
   GnSparse* sparse = gn_check_sparse(A, function);
   if (!sparse) return SUN_ERR_ARG_WRONGTYPE;
   sparse->has_fixed_pattern = fixed;
+  sparse->pattern = gn_new_pattern();
   return SUN_SUCCESS;
 }
 

@@ -18,20 +18,28 @@ SUNErrCode gn_sparse_zero(SUNMatrix A) {
   GnSparse* a = gn_sparse_of(A);
   GN_OPERANDS(operands, operand(GN_WRITTEN, A, NULL));
   GnCall call;
-  if (gn_call_begin(&call, "SUNMatZero", GN_CALL_DIRECT, &operands))
+  if (gn_call_begin(&call, "SUNMatZero", GN_CALL_DIRECT, &operands)) {
+    a->arrays.missing_diagonal = 0;
     run(&call, (GnSparseWork){GN_SPARSE_ASSIGN, a->arrays, .keeps_pattern = a->has_fixed_pattern});
+  }
   return gn_call_end(&call);
 }
 
 static void copy(GnCall* call, const GnSparse* from, GnSparse* to) {
   // A single block may have room to spare. With several, that would move the later ones.
   if (to->arrays.count == 1 ? to->arrays.entries < from->arrays.entries
-                            : to->arrays.entries != from->arrays.entries)
+                            : to->arrays.entries != from->arrays.entries) {
     gn_call_refuse(call, SUN_ERR_ARG_DIMSMISMATCH,
                    "a block has %zu entries in the source, but %zu in the copy",
                    from->arrays.entries, to->arrays.entries);
-  else
-    run(call, (GnSparseWork){GN_SPARSE_ASSIGN, to->arrays, .b = from->arrays});
+    return;
+  }
+  if (!from->has_fixed_pattern)
+    to->pattern = gn_new_pattern();
+  else if (to->pattern.id != from->pattern.id)
+    to->pattern = from->pattern;
+  to->arrays.missing_diagonal = from->arrays.missing_diagonal;
+  run(call, (GnSparseWork){GN_SPARSE_ASSIGN, to->arrays, .b = from->arrays});
 }
 
 SUNErrCode gn_sparse_copy(SUNMatrix A, SUNMatrix B) {
@@ -50,9 +58,21 @@ SUNErrCode gn_sparse_scale_add(GnReal c, SUNMatrix A, SUNMatrix B) {
   GN_OPERANDS(operands, operand(GN_READ, B, NULL), operand(GN_WRITTEN, A, &shape));
   GnCall call GN_ENDED_ON_EXCEPTION;
   if (gn_call_begin(&call, "SUNMatScaleAdd", GN_CALL_DIRECT, &operands) &&
-      gn_compare_patterns(&call, a, b))
+      gn_compare_patterns(&call, a, b)) {
+    a->arrays.missing_diagonal =
+        gn_map(GN_LINEAR_SUM, c, a->arrays.missing_diagonal, 1, b->arrays.missing_diagonal);
     run(&call, (GnSparseWork){GN_SPARSE_SCALE_ADD, a->arrays, b->arrays, .c = c});
+  }
   return gn_call_end(&call);
+}
+
+static void scale_add_identity(GnCall* call, GnReal c, GnSparse* a) {
+  if (a->pattern.lacks_diagonal) {
+    // The host keeps this value, so a graph could not repeat the operation.
+    if (!gn_call_may_wait(call)) return;
+    a->arrays.missing_diagonal = gn_scale_add_identity(c, a->arrays.missing_diagonal, true);
+  }
+  run(call, (GnSparseWork){GN_SPARSE_SCALE_ADD_IDENTITY, a->arrays, .c = c});
 }
 
 SUNErrCode gn_sparse_scale_add_identity(GnReal c, SUNMatrix A) {
@@ -60,8 +80,8 @@ SUNErrCode gn_sparse_scale_add_identity(GnReal c, SUNMatrix A) {
   GN_OPERANDS(operands, operand(GN_WRITTEN, A, NULL));
   GnCall call GN_ENDED_ON_EXCEPTION;
   if (gn_call_begin(&call, "SUNMatScaleAddI", GN_CALL_DIRECT, &operands) &&
-      gn_check_pattern(&call, a, true))
-    run(&call, (GnSparseWork){GN_SPARSE_SCALE_ADD_IDENTITY, a->arrays, .c = c});
+      gn_check_pattern(&call, a))
+    scale_add_identity(&call, c, a);
   return gn_call_end(&call);
 }
 
@@ -86,8 +106,7 @@ SUNErrCode gn_sparse_expand(const char* function, SUNMatrix A, GnMatrix* dense) 
   GN_OPERANDS(operands, operand(GN_READ, A, &dense->blocks),
               gn_buffer_operand("solver", GN_WRITTEN, &dense->buffer, &dense->blocks));
   GnCall call GN_ENDED_ON_EXCEPTION;
-  if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands) &&
-      gn_check_pattern(&call, a, false))
+  if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands) && gn_check_pattern(&call, a))
     run(&call, (GnSparseWork){GN_SPARSE_EXPAND, a->arrays, .z = dense->blocks.values});
   return gn_call_end(&call);
 }

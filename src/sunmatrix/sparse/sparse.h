@@ -1,17 +1,27 @@
 // The sparse block matrix.
 //
 // The caller may write the pattern at any time, in device memory. So an operation that would be
-// silently wrong with a bad one first copies it to the host, and checks it there.
+// silently wrong with a bad one first copies it to the host, and checks it there. A fixed pattern
+// is checked once, and again only after Gnomon has written another.
 #pragma once
 
 #include "sunmatrix/call.h"
 #include "sunmatrix/sparse/formulas.h"
 #include "sunmatrix/sparse/module.h"
 
+// What is known of a pattern. It is relied on only while the pattern is fixed.
+typedef struct {
+  uint64_t id;       // which a copy of a fixed pattern keeps, and no other pattern has
+  uint64_t same_as;  // the id of a pattern that has been found equal, or 0
+  bool is_checked;
+  bool lacks_diagonal;  // in some row, once it is checked
+} GnPattern;
+
 typedef struct {
   GnMatrix matrix;
   GnSparseBlocks arrays;  // in the matrix's buffer, unless they are the caller's
   bool has_fixed_pattern;
+  GnPattern pattern;
   GnSparseLabels labels;
 } GnSparse;
 
@@ -52,7 +62,11 @@ SUNErrCode gn_sparse_transfer(const char* function, SUNMatrix A, bool to_device,
 void gn_copy_sparse_arrays(GnCall* call, const GnSparse* sparse, bool to_device,
                            GnSparseBlocks host);
 
-// ---- pattern.c. For a call that has begun; each returns whether it can go on.
+// ---- pattern.c
 
-bool gn_check_pattern(GnCall* call, GnSparse* sparse, bool needs_diagonal);
+// For a pattern of which nothing is known.
+GnPattern gn_new_pattern(void);
+
+// For a call that has begun. Each returns whether it can go on.
+bool gn_check_pattern(GnCall* call, GnSparse* sparse);
 bool gn_compare_patterns(GnCall* call, GnSparse* a, const GnSparse* b);

@@ -21,6 +21,8 @@ SUNErrCode gn_sparse_transfer(const char* function, SUNMatrix A, bool to_device,
   GnCall call GN_ENDED_ON_EXCEPTION;
   if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands)) {
     GnSparse* sparse = gn_sparse_of(A);
+    if (to_device && host.values) sparse->arrays.missing_diagonal = 0;
+    if (to_device && (host.starts || host.indices)) sparse->pattern = gn_new_pattern();
     gn_copy_sparse_arrays(&call, sparse, to_device, host);
     (void)gn_call_is_trusted(&call);
   }

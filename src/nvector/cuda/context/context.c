@@ -54,8 +54,3 @@ GnStatus gn_context_wait(GnContext* context, cudaStream_t stream, bool for_host_
   if (gn_failed(status)) gn_set_sticky_error(context, status.code);
   return status;
 }
-
-void gn_set_sticky_error(GnContext* context, SUNErrCode code) {
-  int unmarked = SUN_SUCCESS;
-  (void)atomic_compare_exchange_strong(&context->sticky_error, &unmarked, code);
-}

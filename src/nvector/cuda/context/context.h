@@ -54,7 +54,10 @@ static inline void gn_context_count(GnContext* context, GnomonCounter counter, s
 // So does a capture elsewhere that forbids the use of stream 0, if the wait is `for_host_access`.
 GnStatus gn_context_wait(GnContext* context, cudaStream_t stream, bool for_host_access);
 
-void gn_set_sticky_error(GnContext* context, SUNErrCode code);
+static inline void gn_set_sticky_error(GnContext* context, SUNErrCode code) {
+  int unmarked = SUN_SUCCESS;
+  (void)atomic_compare_exchange_strong(&context->sticky_error, &unmarked, code);
+}
 
 // The sticky error, as a failure to report again. Its code is SUN_SUCCESS if there is none.
 static inline GnStatus gn_sticky_error(GnContext* context) {
