@@ -59,6 +59,24 @@ void gn_clear_last_error(SUNContext sunctx) {
 #endif
 }
 
+GnErrorState gn_silence_errors(SUNContext sunctx) {
+  (void)sunctx;
+  GnErrorState kept = {0};
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  kept = (GnErrorState){sunctx->err_handler, sunctx->last_err};
+  sunctx->err_handler = NULL;
+#endif
+  return kept;
+}
+
+void gn_restore_errors(SUNContext sunctx, GnErrorState kept) {
+  (void)sunctx, (void)kept;
+#if GNOMON_SUNDIALS_HAS_HANDLERS
+  sunctx->err_handler = kept.handlers;
+  sunctx->last_err = kept.last_error;
+#endif
+}
+
 bool gn_check_sunctx(SUNContext sunctx, const char* function) {
   if (!sunctx) {
     gn_report(NULL, function, SUN_ERR_ARG_CORRUPT, "the SUNContext is NULL");

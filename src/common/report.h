@@ -8,7 +8,7 @@
 
 GN_BEGIN_C
 
-enum { GN_MESSAGE_BYTES = 384 };
+enum { GN_MESSAGE_BYTES = 512 };
 
 // Returns `code`.
 __attribute__((cold, format(printf, 4, 5))) SUNErrCode gn_report(SUNContext sunctx,
@@ -36,6 +36,17 @@ __attribute__((cold)) void gn_warn(const char* message);
 
 // Does nothing on SUNDIALS 6, which keeps no last error.
 void gn_clear_last_error(SUNContext sunctx);
+
+// These go around a question to SUNDIALS whose answer may be an error that is none. In between,
+// errors reach no handler, and afterwards the last error is as it was. On SUNDIALS 6 they do
+// nothing.
+typedef struct {
+  void* handlers;
+  SUNErrCode last_error;
+} GnErrorState;
+
+GnErrorState gn_silence_errors(SUNContext sunctx);
+void gn_restore_errors(SUNContext sunctx, GnErrorState kept);
 
 // Checks the arguments of a function that ends a request, and reports a missing request or
 // `output`. A missing request cannot say how many results it had, but every request has at least

@@ -10,9 +10,13 @@ set(sources
   ../sunmatrix/each_block.c
   ../sunmatrix/failed_clone.c
   ../sunmatrix/jacobian/attach.c
+  ../sunmatrix/jacobian/entry_points.c
+  ../sunmatrix/jacobian/fill.c
   ../sunmatrix/jacobian/host.c
   ../sunmatrix/jacobian/kernels.cu
+  ../sunmatrix/jacobian/stages.c
   ../sunmatrix/matrix.c
+  ../sunmatrix/ranks.c
   ../sunmatrix/sparse/host.c
   ../sunmatrix/sparse/kernels.cu
   ../sunmatrix/sparse/life_cycle.c

@@ -10,11 +10,13 @@
 #include "nvector/cuda/call.h"
 #include "nvector/cuda/device/kernels/kernels.h"
 #include "sunmatrix/matrix.h"
+#include "sunmatrix/ranks.h"
 
-#define GN_OPERANDS(variable, ...)                        \
-  const GnNamedOperand variable##_list[] = {__VA_ARGS__}; \
-  const GnOperands variable = {.named = variable##_list,  \
-                               .named_count = sizeof variable##_list / sizeof(GnNamedOperand)}
+#define GN_OPERANDS(variable, ...)                                                             \
+  const GnNamedOperand variable##_list[] = {__VA_ARGS__};                                      \
+  const GnOperands variable = {.named = variable##_list,                                       \
+                               .named_count = sizeof variable##_list / sizeof(GnNamedOperand), \
+                               .unwrap = gn_unwrap_local}
 
 static inline GnNamedOperand gn_vector_operand(const char* name, GnAccess access, N_Vector v,
                                                size_t length) {

@@ -1,238 +1,175 @@
-// Jacobians by difference quotients, as callbacks for SUNDIALS's solvers. A callback finds what it
-// needs in the matrix, so the user's data pointer stays the user's.
-#include <gnomon/block_jacobian.h>
-#include <stdlib.h>
+// The Jacobian as a callback of SUNDIALS's solvers. The callback finds what it needs in the matrix,
+// so the user's data pointer stays the user's.
+#include "sunmatrix/jacobian/jacobian.h"
 
-#include "sunmatrix/dense/dense.h"
-#include "sunmatrix/jacobian/formulas.h"
+// ---- Serving a solver
 
-typedef struct GnJacobian {
-  void* solver;
-  GnStage kind;     // of its increments
-  GnomonOdeFn ode;  // one of these three
-  GnomonDaeFn dae;
-  GnomonSystemFn system;
-  int (*get_weights)(void* solver, N_Vector weights);
-  int (*get_step)(void* solver, GnReal* step);
-  N_Vector u_scale;             // the caller's
-  N_Vector constraints, spare;  // its own, or NULL
-} GnJacobian;
-
-static void free_jacobian(GnJacobian* jacobian) {
-  N_VDestroy_Cuda(jacobian->constraints);
-  N_VDestroy_Cuda(jacobian->spare);
-  free(jacobian);
+static bool is_attached(const GnAttachment* attachment, unsigned entry, const GnPoint* p) {
+  const GnFunction* f = &attachment->function;
+  if (attachment->entry != entry) return false;
+  if (p->kind != GN_ODE) return p->kind == GN_DAE ? f->dae != NULL : f->system != NULL;
+  return p->forward ? f->backward != NULL : f->ode != NULL;
 }
 
-// ---- Stages
+// ARKODE's steppers without a mass matrix have no residual weights, and report an error if asked.
+static bool ask_for_residual_weights(GnAttachment* attachment, N_Vector weights) {
+  if (!attachment->get_residual_weights) return false;
+  if (attachment->has_residual_weights)
+    return attachment->get_residual_weights(attachment->solver, weights) == 0;
+  const GnErrorState kept = gn_silence_errors(weights->sunctx);
+  attachment->has_residual_weights =
+      attachment->get_residual_weights(attachment->solver, weights) == 0;
+  gn_restore_errors(weights->sunctx, kept);
+  if (!attachment->has_residual_weights) attachment->get_residual_weights = NULL;
+  return attachment->has_residual_weights;
+}
 
-typedef struct {
-  N_Vector x, y, w, z;  // as in GnDifferences, or NULL
-} Vectors;
+// Returns whether the solver has answered.
+static bool ask_solver(GnAttachment* attachment, GnPoint* p) {
+  void* solver = attachment->solver;
+  void* user_data = p->function.user_data;
+  p->function = attachment->function;
+  p->function.user_data = user_data;
+  p->constraints = attachment->constraints;
+  // What SUNDIALS passes to a Jacobian function is stale after the user data has been set again.
+  if (attachment->get_user_data && attachment->get_user_data(solver, &p->function.user_data) != 0)
+    return false;
+  if (p->kind == GN_SYSTEM) {
+    p->weights = attachment->u_scale;
+    return true;
+  }
+  p->weights = p->work[GN_INCREMENT];
+  if (ask_for_residual_weights(attachment, p->work[GN_NEAR_F]))
+    p->residual_weights = p->work[GN_NEAR_F];
+  return attachment->get_weights(solver, p->weights) == 0 &&
+         attachment->get_step(solver, &p->step) == 0;
+}
 
-// Returns whether it succeeded. A stage without z writes the matrix.
-static bool run_stage(GnDense* matrix, GnDifferences d, Vectors v) {
-  static const char name[] = "Jacobian's vector";
-  d.blocks = matrix->matrix.blocks;
-  const size_t length = gn_row_count(&d.blocks);
-  GN_OPERANDS(operands, gn_vector_operand(name, GN_READ, v.x, length),
-              gn_optional_input(name, v.y, length), gn_optional_input(name, v.w, length),
-              v.z ? gn_vector_operand(name, GN_WRITTEN_IN_PLACE, v.z, length)
-                  : gn_buffer_operand("matrix", GN_WRITTEN, &matrix->matrix.buffer, &d.blocks));
+int gn_serve_solver(unsigned entry, SUNMatrix J, GnPoint point) {
+  point.name = "the block Jacobian";
+  GnDense* dense = gn_check_dense(J, point.name);
+  if (dense && dense->jacobian && is_attached(&dense->jacobian->attachment, entry, &point)) {
+    point.matrix = dense;
+    return gn_fill_jacobian(&point, ask_solver(&dense->jacobian->attachment, &point) ? 0 : -1);
+  }
+  if (dense)
+    gn_report(
+        J->sunctx, point.name, SUN_ERR_ARG_INCOMPATIBLE,
+        "the solver's matrix is not the one that this Jacobian was turned on for, or has been "
+        "given to another solver since. Turn the Jacobian on again for this solver");
+  return gn_fill_jacobian(&point, -1);
+}
+
+// ---- Attaching
+
+static bool check_vector(const char* function, const char* name, GnMatrix* matrix, N_Vector v) {
+  GN_OPERANDS(operands, gn_buffer_operand("matrix", GN_READ, &matrix->buffer, &matrix->blocks),
+              gn_vector_operand(name, GN_READ, v, gn_row_count(&matrix->blocks)));
   GnCall call;
-  if (gn_call_begin(&call, "the block Jacobian", GN_CALL_DIRECT, &operands)) {
-    d.x = gn_call_vector(&call, v.x);
-    d.y = gn_call_vector(&call, v.y);
-    d.w = gn_call_vector(&call, v.w);
-    d.z = gn_call_vector(&call, v.z);
-    gn_call_launched(&call,
-                     gn_call_is_on_host(&call)
-                         ? gn_host_difference(&d)
-                         : gn_cuda_difference(&d, call.dispatch.launch.stream),
-                     3 * length);
+  (void)gn_call_begin(&call, function, GN_CALL_DIRECT, &operands);
+  return gn_call_end(&call) == SUN_SUCCESS;
+}
+
+// A solver at the address of the latest is either that one, or has replaced it.
+static unsigned next_entry(const GnAttachment* latest, const void* solver) {
+  // Matrices start at different entries, so that a solver with the wrong matrix is noticed too.
+  static atomic_uint first_entries;
+  if (!latest->solver) return atomic_fetch_add(&first_entries, 1) % GN_ENTRY_POINTS;
+  return latest->solver == solver ? latest->entry : (latest->entry + 1) % GN_ENTRY_POINTS;
+}
+
+// Returns the functions to give to the solver, or NULL after reporting. `complete` says whether the
+// caller gave all the functions that this kind of solver needs.
+static const GnEntryPoint* attach(const char* function, SUNMatrix A, GnAttachment attachment,
+                                  bool complete, N_Vector constraints) {
+  GnDense* dense = gn_with_jacobian(function, A);
+  if (!dense) return NULL;
+  if (!attachment.solver || !complete) {
+    gn_report(A->sunctx, function, SUN_ERR_ARG_CORRUPT, "the solver or a function is NULL");
+    return NULL;
   }
-  return gn_call_end(&call) == SUN_SUCCESS && !gn_failed(call.inherited);
-}
-
-// ---- The loop over the columns
-
-// The point at which the Jacobian is wanted, and the vectors for the points beside it.
-typedef struct {
-  GnReal t, rate_factor;
-  N_Vector y, rate, f;  // only a DAE has a rate
-  N_Vector increments, near_y, near_rate, near_f;
-  void* user_data;
-} Point;
-
-static int evaluate(const GnJacobian* jacobian, const Point* p) {
-  if (jacobian->ode) return jacobian->ode(p->t, p->near_y, p->near_f, p->user_data);
-  if (jacobian->dae) return jacobian->dae(p->t, p->near_y, p->near_rate, p->near_f, p->user_data);
-  return jacobian->system(p->near_y, p->near_f, p->user_data);
-}
-
-// Returns what a solver expects of a Jacobian function: 0, the first other value that the user's
-// function gives, or -1 for a failure of Gnomon's own.
-static int fill_columns(GnDense* matrix, GnDifferences increments, const Point* p) {
-  if (!run_stage(matrix, increments,
-                 (Vectors){p->y, p->rate, matrix->jacobian->constraints, p->increments}))
-    return -1;
-  for (size_t j = 0; j < matrix->matrix.blocks.columns; j++) {
-    GnDifferences perturb = {GN_PERTURB, j, .scalar = 1};
-    if (!run_stage(matrix, perturb, (Vectors){p->y, p->increments, .z = p->near_y})) return -1;
-    perturb.scalar = p->rate_factor;
-    if (p->rate &&
-        !run_stage(matrix, perturb, (Vectors){p->rate, p->increments, .z = p->near_rate}))
-      return -1;
-    const int flag = evaluate(matrix->jacobian, p);
-    if (flag != 0) return flag;
-    if (!run_stage(matrix, (GnDifferences){GN_QUOTIENTS, .column = j},
-                   (Vectors){p->near_f, p->f, .w = p->increments}))
-      return -1;
-  }
-  return 0;
-}
-
-// ---- The callbacks
-
-// Returns NULL after reporting, unless J was prepared for the callback that asks.
-static GnDense* prepared(SUNMatrix J, GnStage kind) {
-  static const char function[] = "the block Jacobian";
-  GnDense* matrix = gn_check_dense(J, function);
-  if (!matrix || (matrix->jacobian && matrix->jacobian->kind == kind)) return matrix;
-  gn_report(J->sunctx, function, SUN_ERR_ARG_INCOMPATIBLE,
-            "the solver's matrix is not the one that this Jacobian was turned on for");
-  return NULL;
-}
-
-static bool ask_integrator(const GnJacobian* jacobian, N_Vector weights, GnReal* step) {
-  return jacobian->get_weights(jacobian->solver, weights) == 0 &&
-         jacobian->get_step(jacobian->solver, step) == 0;
-}
-
-// IDA and KINSOL each lend one vector too few.
-static N_Vector spare_like(GnJacobian* jacobian, N_Vector y) {
-  if (!jacobian->spare) jacobian->spare = N_VClone_Cuda(y);
-  return jacobian->spare;
-}
-
-static int ode_jacobian(GnReal t, N_Vector y, N_Vector f, SUNMatrix J, void* user_data,
-                        N_Vector weights, N_Vector near_y, N_Vector near_f) {
-  GnDense* matrix = prepared(J, GN_ODE_INCREMENTS);
-  GnReal step = 0;
-  if (!matrix || !ask_integrator(matrix->jacobian, weights, &step)) return -1;
-  // The least increment keeps the rounding error of f, summed over a row, far below the tolerance.
-  const GnReal norm = N_VWrmsNorm_Cuda(f, weights);
-  const GnReal length = (GnReal)(matrix->matrix.blocks.count * matrix->matrix.blocks.rows);
-  const GnReal least =
-      norm != 0 ? 1000 * GN_MATH(fabs)(step) * SUN_UNIT_ROUNDOFF * length * norm : 1;
-  const Point point = {t,
-                       .y = y,
-                       .f = f,
-                       .increments = weights,
-                       .near_y = near_y,
-                       .near_f = near_f,
-                       .user_data = user_data};
-  return fill_columns(matrix, (GnDifferences){GN_ODE_INCREMENTS, .scalar = least}, &point);
-}
-
-static int dae_jacobian(GnReal t, GnReal rate_factor, N_Vector y, N_Vector rate, N_Vector f,
-                        SUNMatrix J, void* user_data, N_Vector weights, N_Vector near_y,
-                        N_Vector near_f) {
-  GnDense* matrix = prepared(J, GN_DAE_INCREMENTS);
-  GnReal step = 0;
-  if (!matrix || !ask_integrator(matrix->jacobian, weights, &step) ||
-      !spare_like(matrix->jacobian, y))
-    return -1;
-  const Point point = {t,      rate_factor, y, rate, f, weights, near_y, matrix->jacobian->spare,
-                       near_f, user_data};
-  return fill_columns(matrix, (GnDifferences){GN_DAE_INCREMENTS, .scalar = step}, &point);
-}
-
-static int system_jacobian(N_Vector u, N_Vector f, SUNMatrix J, void* user_data, N_Vector near_u,
-                           N_Vector near_f) {
-  GnDense* matrix = prepared(J, GN_SYSTEM_INCREMENTS);
-  if (!matrix || !spare_like(matrix->jacobian, u)) return -1;
-  N_VScale_Cuda(1, matrix->jacobian->u_scale, matrix->jacobian->spare);
-  const Point point = {.y = u,
-                       .f = f,
-                       .increments = matrix->jacobian->spare,
-                       .near_y = near_u,
-                       .near_f = near_f,
-                       .user_data = user_data};
-  return fill_columns(matrix, (GnDifferences){.stage = GN_SYSTEM_INCREMENTS}, &point);
-}
-
-// ---- Turning it on
-
-static SUNErrCode check_vector(const char* function, const char* role, SUNMatrix A, N_Vector v) {
-  const GnBlocks* blocks = &gn_matrix_of(A, NULL)->blocks;
-  const GnStatus problem = gn_vector_problem(v);
-  if (gn_failed(problem))
-    return gn_report(A->sunctx, function, problem.code, "the %s %s", role, problem.what);
-  if ((size_t)gn_content(v)->length == blocks->count * blocks->rows) return SUN_SUCCESS;
-  return gn_report(A->sunctx, function, SUN_ERR_ARG_DIMSMISMATCH,
-                   "the %s has length %lld, but the matrix has %zu rows", role,
-                   (long long)gn_content(v)->length, blocks->count * blocks->rows);
-}
-
-// `complete` says whether all the functions that this kind needs were given.
-static SUNErrCode prepare(const char* function, SUNMatrix A, GnJacobian jacobian, bool complete,
-                          N_Vector constraints) {
-  GnDense* matrix = gn_check_dense(A, function);
-  if (!matrix) return SUN_ERR_ARG_WRONGTYPE;
-  if (!jacobian.solver || !complete)
-    return gn_report(A->sunctx, function, SUN_ERR_ARG_CORRUPT, "the solver or a function is NULL");
-  if (matrix->matrix.blocks.rows != matrix->matrix.blocks.columns)
-    return gn_report(A->sunctx, function, SUN_ERR_ARG_DIMSMISMATCH, "the blocks are not square");
-  SUNErrCode code =
-      constraints ? check_vector(function, "vector of constraints", A, constraints) : SUN_SUCCESS;
-  if (code == SUN_SUCCESS && jacobian.kind == GN_SYSTEM_INCREMENTS)
-    code = check_vector(function, "scale", A, jacobian.u_scale);
-  if (code != SUN_SUCCESS) return code;
-
+  if (attachment.function.system &&
+      !check_vector(function, "scale", &dense->matrix, attachment.u_scale))
+    return NULL;
   if (constraints) {
-    jacobian.constraints = N_VClone_Cuda(constraints);
-    if (!jacobian.constraints) return SUN_ERR_MEM_FAIL;
-    N_VScale_Cuda(1, constraints, jacobian.constraints);
+    if (!check_vector(function, "vector of constraints", &dense->matrix, constraints)) return NULL;
+    attachment.constraints = N_VClone_Cuda(gn_local_vector(constraints));
+    if (!attachment.constraints) return NULL;
+    N_VScale_Cuda(1, gn_local_vector(constraints), attachment.constraints);
   }
-  GnJacobian* kept = malloc(sizeof *kept);
-  if (!kept) {
-    N_VDestroy_Cuda(jacobian.constraints);
-    return gn_report(A->sunctx, function, SUN_ERR_MALLOC_FAIL, "no host memory for the Jacobian");
-  }
-  *kept = jacobian;
-  if (matrix->jacobian) free_jacobian(matrix->jacobian);
-  matrix->jacobian = kept;
-  matrix->free_jacobian = free_jacobian;
-  return SUN_SUCCESS;
+  GnJacobian* jacobian = dense->jacobian;
+  attachment.entry = next_entry(&jacobian->attachment, attachment.solver);
+  N_VDestroy(jacobian->attachment.constraints);
+  jacobian->attachment = attachment;
+  jacobian->known_good = (GnFunction){0};
+  return gn_entry_point(attachment.entry);
 }
+
+int Gnomon_AttachToOdeSolver(void* solver, SUNMatrix A, GnomonOdeFn f, N_Vector constraints,
+                             int (*set_jacobian)(void*, GnomonOdeJacobianFn),
+                             GnomonGetUserDataFn get_user_data, GnomonGetWeightsFn get_weights,
+                             GnomonGetWeightsFn get_residual_weights, GnomonGetStepFn get_step) {
+  const GnAttachment attachment = {solver,      {.ode = f},           get_user_data,
+                                   get_weights, get_residual_weights, .get_step = get_step};
+  const GnEntryPoint* entry =
+      attach(__func__, A, attachment, f && set_jacobian && get_weights && get_step, constraints);
+  return entry && set_jacobian ? set_jacobian(solver, entry->ode) : -1;
+}
+
+int Gnomon_AttachToBackwardSolver(void* solver, int which, SUNMatrix A, GnomonBackwardFn f,
+                                  N_Vector constraints,
+                                  int (*set_jacobian)(void*, int, GnomonBackwardJacobianFn),
+                                  void* (*get_backward_solver)(void*, int),
+                                  GnomonGetWeightsFn get_weights, GnomonGetStepFn get_step) {
+  // CVODES always passes a backward problem's present user data.
+  const GnAttachment attachment = {
+      solver && get_backward_solver ? get_backward_solver(solver, which) : NULL,
+      {.backward = f},
+      .get_weights = get_weights,
+      .get_step = get_step};
+  const GnEntryPoint* entry =
+      attach(__func__, A, attachment, f && set_jacobian && get_weights && get_step, constraints);
+  return entry && set_jacobian ? set_jacobian(solver, which, entry->backward) : -1;
+}
+
+int Gnomon_AttachToDaeSolver(void* solver, SUNMatrix A, GnomonDaeFn f, N_Vector constraints,
+                             int (*set_jacobian)(void*, GnomonDaeJacobianFn),
+                             GnomonGetUserDataFn get_user_data, GnomonGetWeightsFn get_weights,
+                             GnomonGetStepFn get_step) {
+  const GnAttachment attachment = {
+      solver, {.dae = f}, get_user_data, get_weights, .get_step = get_step};
+  const GnEntryPoint* entry =
+      attach(__func__, A, attachment, f && set_jacobian && get_weights && get_step, constraints);
+  return entry && set_jacobian ? set_jacobian(solver, entry->dae) : -1;
+}
+
+int Gnomon_AttachToSystemSolver(void* solver, SUNMatrix A, GnomonSystemFn f, N_Vector constraints,
+                                N_Vector u_scale,
+                                int (*set_jacobian)(void*, GnomonSystemJacobianFn),
+                                GnomonGetUserDataFn get_user_data) {
+  const GnAttachment attachment = {solver, {.system = f}, get_user_data, .u_scale = u_scale};
+  const GnEntryPoint* entry = attach(__func__, A, attachment, f && set_jacobian, constraints);
+  return entry && set_jacobian ? set_jacobian(solver, entry->system) : -1;
+}
+
+// ---- What the macros of release 0.1 call
 
 int Gnomon_AttachOdeJacobian(void* solver, SUNMatrix A, GnomonOdeFn f, N_Vector constraints,
                              int (*set_jacobian)(void*, GnomonOdeJacobianFn),
-                             int (*get_weights)(void*, N_Vector),
-                             int (*get_step)(void*, sunrealtype*)) {
-  const GnJacobian jacobian = {solver, GN_ODE_INCREMENTS, .ode = f, .get_weights = get_weights,
-                               .get_step = get_step};
-  const SUNErrCode code =
-      prepare(__func__, A, jacobian, f && set_jacobian && get_weights && get_step, constraints);
-  return code != SUN_SUCCESS || !set_jacobian ? code : set_jacobian(solver, ode_jacobian);
+                             GnomonGetWeightsFn get_weights, GnomonGetStepFn get_step) {
+  return Gnomon_AttachToOdeSolver(solver, A, f, constraints, set_jacobian, NULL, get_weights, NULL,
+                                  get_step);
 }
 
 int Gnomon_AttachDaeJacobian(void* solver, SUNMatrix A, GnomonDaeFn f, N_Vector constraints,
                              int (*set_jacobian)(void*, GnomonDaeJacobianFn),
-                             int (*get_weights)(void*, N_Vector),
-                             int (*get_step)(void*, sunrealtype*)) {
-  const GnJacobian jacobian = {solver, GN_DAE_INCREMENTS, .dae = f, .get_weights = get_weights,
-                               .get_step = get_step};
-  const SUNErrCode code =
-      prepare(__func__, A, jacobian, f && set_jacobian && get_weights && get_step, constraints);
-  return code != SUN_SUCCESS || !set_jacobian ? code : set_jacobian(solver, dae_jacobian);
+                             GnomonGetWeightsFn get_weights, GnomonGetStepFn get_step) {
+  return Gnomon_AttachToDaeSolver(solver, A, f, constraints, set_jacobian, NULL, get_weights,
+                                  get_step);
 }
 
 int Gnomon_AttachSystemJacobian(void* solver, SUNMatrix A, GnomonSystemFn f, N_Vector constraints,
                                 N_Vector u_scale,
                                 int (*set_jacobian)(void*, GnomonSystemJacobianFn)) {
-  const GnJacobian jacobian = {solver, GN_SYSTEM_INCREMENTS, .system = f, .u_scale = u_scale};
-  const SUNErrCode code = prepare(__func__, A, jacobian, f && set_jacobian, constraints);
-  return code != SUN_SUCCESS || !set_jacobian ? code : set_jacobian(solver, system_jacobian);
+  return Gnomon_AttachToSystemSolver(solver, A, f, constraints, u_scale, set_jacobian, NULL);
 }
