@@ -6,6 +6,7 @@ set(suites_everywhere
   deferral.c edge_values.c exceptions.cpp foreign_helpers.c life_cycle.c magma_names.c
   manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
   random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
+list(APPEND suites_everywhere block_jacobian.c jacobian_in_solvers.c preconditioned_solvers.c)
 set(suites_cuda
   call_pair.c every_kernel.c fused_shapes.c gram_schmidt.c late_launches.cpp ordering.c same_bits.c
   streams.c stress.c)
@@ -26,7 +27,7 @@ set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-
 function(add_test_support target)
   set(sources
     assemble.cu batch.c calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c own_kernel.cu pool.c
-    user_code.cu vectors.c)
+    ring.c user_code.cu vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})
@@ -95,6 +96,11 @@ if(NOT direct_solvers.c IN_LIST suites_everywhere)
   add_skipped_test(host direct_solvers "those of SUNDIALS 6 refuse any CUDA vector by its id")
 endif()
 add_suites(gpu gnomon_tests cuda ${suites_everywhere} ${suites_cuda})
+
+# CVODES has every function of CVODE, so it must come first.
+add_test_program(gnomon_adjoint_tests "SUNDIALS::cvodes;gnomon_test_support" suites/adjoint_solver.c)
+add_suites(host gnomon_adjoint_tests host adjoint_solver.c)
+add_suites(gpu gnomon_adjoint_tests cuda adjoint_solver.c)
 
 # The sparse modules have programs of their own, so that the others need no cuSPARSE.
 set(sparse_sources suites/sparse_names.c support/handles.c)

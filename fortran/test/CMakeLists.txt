@@ -26,7 +26,7 @@ add_fortran_test(fortran_bindings fortran_bindings)
 
 add_executable(fortran_blocks blocks.F90)
 gnomon_set_fortran_options(fortran_blocks)
-target_link_libraries(fortran_blocks PRIVATE Gnomon::fblocks_mod)
+target_link_libraries(fortran_blocks PRIVATE Gnomon::fblocks_mod SUNDIALS::fsunlinsolspgmr_mod)
 add_fortran_test(fortran_blocks fortran_blocks)
 
 if(GNOMON_BUILD_EXAMPLES)

@@ -1,5 +1,9 @@
 /* A block-diagonal SUNMatrix and its LU solver, for one small stiff system in each of many cells.
- * Link Gnomon::blocks. Both backends give the same bits. See docs/blocks.md. */
+ * Link Gnomon::blocks. Both backends give the same bits. See docs/blocks.md.
+ *
+ * A vector here is one of Gnomon's, by itself or inside Gnomon's MPI vector, MPIPlusX or a
+ * ManyVector of one part. On many ranks the blocks are the rank's own, and a rank may have none.
+ * Constructors and setups are then collective, and succeed on all ranks or on none. */
 #ifndef GNOMON_BLOCKS_H
 #define GNOMON_BLOCKS_H
 
@@ -58,7 +62,18 @@ GNOMON_EXPORT SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A);
  * singular. Returns NULL after reporting. */
 GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockLU(N_Vector y, SUNMatrix A);
 
-/* The first block that the latest setup found singular, counted from 0, or -1 if there was none. */
+/* The Krylov solver `krylov`, with the LU of A as its preconditioner. Give the result to the
+ * integrator together with A, and give it a Jacobian function for the part of the problem that is
+ * local to each cell. Products with the whole Jacobian stay matrix-free. The solver keeps the
+ * factors itself, and leaves A zeroed after each setup. It also zeroes a new A.
+ *
+ * `krylov` must have been made with a side to precondition. It stays the caller's: set its options
+ * on it, never on the result, and free it too. Returns NULL after reporting. */
+GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockPreconditioned(SUNLinearSolver krylov, N_Vector y,
+                                                            SUNMatrix A);
+
+/* The first block that the latest setup found singular, counted from 0, or -1 if there was none.
+ * This and the next take either solver, and look only at this rank. */
 GNOMON_EXPORT sunindextype Gnomon_GetSingularBlock(SUNLinearSolver S);
 
 /* The first block whose factors in the latest setup with A hold a NaN or an infinity, or -1 if

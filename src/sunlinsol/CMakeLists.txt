@@ -32,6 +32,7 @@ set(sources
   lu/module.c
   lu/operations.c
   lu/solve.cu
+  preconditioned/solver.c
   sparse_lu/module.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 list(TRANSFORM sources REPLACE "sunlinsol/\\.\\./" "")

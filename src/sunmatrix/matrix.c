@@ -13,13 +13,16 @@ SUNMatrix gn_matrix_clone(SUNMatrix A, const GnFormat* format) {
   SUNMatrix B GN_UNFINISHED_MATRIX = gn_open_matrix(
       function, origin->format, origin->id, origin->blocks, gn_beside_buffer(&origin->buffer));
   if (!B || !origin->format->complete_clone(function, B->content, origin)) return NULL;
+  ((GnMatrix*)B->content)->is_distributed = origin->is_distributed;
   *B->ops = *A->ops;
   return gn_finish_matrix(&B);
 }
 
 static SUNMatrix clone(SUNMatrix A) {
   SUNMatrix B = gn_matrix_clone(A, NULL);
-  return B ? B : gn_failed_clone();
+  if (B) return B;
+  (void)gn_local_outcome(A, SUN_ERR_MEM_FAIL);
+  return gn_failed_clone();
 }
 
 // Callers patch op tables, so a matrix counts as Gnomon's while either of these entries is intact.
@@ -64,6 +67,14 @@ void gn_matrix_destroy(SUNMatrix A) {
   free(matrix);
   free(A->ops);
   free(A);
+}
+
+SUNErrCode gn_local_outcome(SUNMatrix A, SUNErrCode code) {
+  const GnMatrix* matrix = code == SUN_SUCCESS ? NULL : gn_matrix_of(A, NULL);
+  if (!matrix || !matrix->is_distributed) return code;
+  gn_set_sticky_error(matrix->buffer.context, code);
+  gn_clear_last_error(A->sunctx);  // which a solver may check too
+  return SUN_SUCCESS;
 }
 
 int64_t gn_matrix_size(const char* function, const GnMatrix* matrix, size_t entries,

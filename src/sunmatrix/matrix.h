@@ -10,9 +10,10 @@ typedef struct GnFormat GnFormat;
 typedef struct {
   const GnFormat* format;
   SUNMatrix_ID id;
-  GnBlocks blocks;  // has values only in the dense format
-  GnBuffer buffer;  // stands for the matrix in calls, even if the arrays are the caller's
-  bool has_moved;   // to another stream, to which its solver follows it
+  GnBlocks blocks;      // has values only in the dense format
+  GnBuffer buffer;      // stands for the matrix in calls, even if the arrays are the caller's
+  bool is_distributed;  // each rank has blocks of its own; see ranks.h
+  bool has_moved;       // to another stream, to which its solver follows it
 
   // The buffer's version when the matrix was last zeroed, or left half filled by a failed Jacobian.
   uint64_t unfilled_version;
@@ -57,6 +58,10 @@ static inline GnBlocks gn_shape_of(SUNMatrix A) {
   const GnMatrix* matrix = gn_matrix_of(A, NULL);
   return matrix ? matrix->blocks : (GnBlocks){0};
 }
+
+// What an operation on A that does not communicate returns. If A is distributed, that is success,
+// and a failure becomes its sticky error.
+SUNErrCode gn_local_outcome(SUNMatrix A, SUNErrCode code);
 
 // ---- The size getters of SUNDIALS's modules, whose types may be too narrow for a large matrix
 

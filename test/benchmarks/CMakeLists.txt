@@ -1,7 +1,7 @@
 # What scripts/gpu-report packs.
 get_property(examples GLOBAL PROPERTY gnomon_tested_examples)
 add_custom_target(bundled)
-add_dependencies(bundled benchmarks gnomon_tests static_policies ${examples})
+add_dependencies(bundled benchmarks gnomon_tests gnomon_adjoint_tests static_policies ${examples})
 if(TARGET gnomon_gpu_sparse_tests)
   add_dependencies(bundled gnomon_gpu_sparse_tests)
 endif()

@@ -20,6 +20,7 @@ declare -A layer=(
   [sunmatrix/sparse]=8
   [sunmatrix/jacobian]=9
   [sunlinsol/lu]=9
+  [sunlinsol/preconditioned]=10
   [sunlinsol/sparse_lu]=10
   [compat]=11
 )

@@ -1,5 +1,5 @@
 # The suites that run on several ranks, in programs of their own so that the others need no MPI.
-set(vector_suites mpi_failures mpi_requests mpi_solves mpi_vector)
+set(vector_suites mpi_blocks mpi_failures mpi_requests mpi_solves mpi_vector)
 if(NOT gnomon_has_mpi OR NOT MPIEXEC_EXECUTABLE)
   foreach(suite IN LISTS vector_suites ITEMS mpi_plus_x)
     add_skipped_test(host ${suite} "there is no MPI")
@@ -13,6 +13,8 @@ set(libraries "")
 if(TARGET SUNDIALS::nvecmpiplusx)
   list(APPEND suites ../suites/mpi_plus_x.c)
   list(APPEND libraries SUNDIALS::nvecmpiplusx)
+  set_source_files_properties(../suites/mpi_blocks.c PROPERTIES
+    COMPILE_DEFINITIONS GNOMON_TEST_MPIPLUSX)
 endif()
 add_test_program(gnomon_mpi_tests gnomon_test_support ${suites})
 target_link_libraries(gnomon_mpi_tests PRIVATE Gnomon::mpi ${libraries})

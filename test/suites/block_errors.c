@@ -94,3 +94,19 @@ TEST(a_matrix_that_was_not_written_makes_setup_fail_until_that_is_cleared) {
   free_batch(&wider);
   free_batch(&reordered);
 }
+
+TEST(the_first_block_whose_factors_are_not_finite_can_be_found) {
+  const Batch batch = new_batch(100, 7, GNOMON_ORDER_BY_SPECIES);
+  CHECK_OK(set_up(&batch));
+  CHECK_EQ(Gnomon_FindNonFiniteBlock(batch.solver, batch.A), -1);
+  *entry_of(&batch, 99, 6, 6) = (Real)NAN;
+  CHECK_OK(set_up(&batch));
+  CHECK_EQ(Gnomon_FindNonFiniteBlock(batch.solver, batch.A), 99);
+  *entry_of(&batch, 41, 0, 3) = (Real)-INFINITY;
+  CHECK_OK(set_up(&batch));
+  CHECK_EQ(Gnomon_FindNonFiniteBlock(batch.solver, batch.A), 41);
+  CHECK_EQ(Gnomon_GetSingularBlock(batch.solver), -1);
+  CHECK_EQ(Gnomon_FindNonFiniteBlock(batch.solver, NULL), -1);
+  CHECK_PRINTED("a matrix is NULL");
+  free_batch(&batch);
+}

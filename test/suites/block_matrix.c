@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "support/batch.h"
+#include "support/user_code.h"
 #include "support/vectors.h"
 
 static Real* read_matrix(const Batch* like, SUNMatrix A) {
@@ -94,4 +95,52 @@ TEST(a_matrix_takes_its_vector_s_helper_and_outlives_both) {
   CHECK_OK(Gnomon_CopyBlocksFromDevice(A, values));
   CHECK_EQ(values[47], 1);
   SUNMatDestroy(A);
+}
+
+ORDERING_TEST(a_matrix_may_move_to_another_stream_and_its_solver_follows) {
+  cudaStream_t first = on_gpu() ? new_stream() : NULL;
+  cudaStream_t second = on_gpu() ? new_stream() : NULL;
+  cudaStream_t seen = NULL;
+  N_Vector y = new_ramp(6, 2, 2);
+  CHECK_OK(Gnomon_SetStream(y, first));
+  SUNMatrix A = Gnomon_NewBlockMatrix(y, 2, GNOMON_ORDER_BY_CELL);
+  SUNLinearSolver lu = Gnomon_NewBlockLU(y, A);
+  CHECK_OK(Gnomon_GetMatrixStream(A, &seen));
+  CHECK_SAME(seen, first);
+  CHECK_OK(Gnomon_SetStream(y, second));
+  keep_busy(first);
+  CHECK_OK(SUNMatZero(A));
+  CHECK_OK(SUNMatScaleAddI(0, A));
+  if (first) CHECK_OK(cudaStreamDestroy(first));
+
+  CHECK_OK(Gnomon_SetMatrixStream(A, second));
+  CHECK_OK(Gnomon_GetMatrixStream(A, &seen));
+  CHECK_SAME(seen, second);
+  CHECK_OK(SUNMatScaleAddI(1, A));
+  CHECK_OK(SUNLinSolSetup(lu, A));
+  CHECK_OK(SUNLinSolSolve(lu, A, y, y, 0));
+  CHECK_RAMP(y, 1, 1);
+  CHECK_OK(SUNLinSolFree(lu));
+  SUNMatDestroy(A);
+  DESTROY(y);
+  if (second) CHECK_OK(cudaStreamDestroy(second));
+}
+
+// As a Jacobian function on the CPU does, straight after the solver's SUNMatZero.
+ORDERING_TEST(a_managed_matrix_keeps_what_the_cpu_writes_through_its_pointer) {
+  N_Vector y = N_VNewManaged_Cuda(2, sunctx);
+  SUNMatrix A = Gnomon_NewBlockMatrix(y, 1, GNOMON_ORDER_BY_CELL);
+  Real* values = NULL;
+  for (int jacobian = 0; jacobian < 2; jacobian++) {
+    Real copied[2];
+    keep_busy(NULL);
+    CHECK_OK(SUNMatZero(A));
+    if (!values) values = Gnomon_GetBlockValues(A);
+    values[1] = 5;
+    CHECK_OK(Gnomon_CopyBlocksFromDevice(A, copied));
+    CHECK_EQ(copied[0], 0);
+    CHECK_EQ(copied[1], 5);
+  }
+  SUNMatDestroy(A);
+  DESTROY(y);
 }

@@ -1,6 +1,6 @@
 // SUNDIALS's solvers on the block matrix, with its Jacobian by difference quotients. Each is
 // compared with the same solver on the serial vector, with the dense matrix and its own difference
-// quotients.
+// quotients, on each cell alone.
 #include <arkode/arkode_arkstep.h>
 #include <cvode/cvode.h>
 #include <gnomon/block_jacobian.h>
@@ -9,6 +9,7 @@
 #include <math.h>
 #include <nvector/nvector_serial.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sunlinsol/sunlinsol_dense.h>
 #include <sunmatrix/sunmatrix_dense.h>
 
@@ -20,6 +21,7 @@ enum { ROWS = 3, CELLS = 4, LENGTH = ROWS * CELLS };
 
 typedef struct {
   bool dense;
+  size_t first_cell, cells;
   GnomonOrder order;
   N_Vector y, constraints;
   SUNMatrix A;
@@ -35,17 +37,17 @@ typedef struct {
 static Run* current;
 
 static size_t at(const Run* run, size_t cell, size_t i) {
-  return run->order == GNOMON_ORDER_BY_CELL ? cell * ROWS + i : i * CELLS + cell;
+  return run->order == GNOMON_ORDER_BY_CELL ? cell * ROWS + i : i * run->cells + cell;
 }
 
 static void get(const Run* run, N_Vector v, Real* values) {
   if (!run->dense) CHECK_OK(N_VBufPack(v, values));
-  for (size_t i = 0; run->dense && i < LENGTH; i++) values[i] = N_VGetArrayPointer(v)[i];
+  for (size_t i = 0; run->dense && i < ROWS; i++) values[i] = N_VGetArrayPointer(v)[i];
 }
 
 static void put(const Run* run, N_Vector v, Real* values) {
   if (!run->dense) CHECK_OK(N_VBufUnpack(v, values));
-  for (size_t i = 0; run->dense && i < LENGTH; i++) N_VGetArrayPointer(v)[i] = values[i];
+  for (size_t i = 0; run->dense && i < ROWS; i++) N_VGetArrayPointer(v)[i] = values[i];
 }
 
 // Robertson's reactions, slowed down and different in each cell. The last species is stored with
@@ -56,11 +58,11 @@ static int rhs(Real t, N_Vector y, N_Vector rate, void* data) {
   Real in[LENGTH];
   Real out[LENGTH];
   get(run, y, in);
-  for (size_t cell = 0; cell < CELLS; cell++) {
+  for (size_t cell = 0; cell < run->cells; cell++) {
     const Real a = in[at(run, cell, 0)];
     const Real b = in[at(run, cell, 1)];
     const Real c = -in[at(run, cell, 2)];
-    const Real first = (Real)(1 + cell) * a - 10 * b * c;
+    const Real first = (Real)(1 + run->first_cell + cell) * a - 10 * b * c;
     const Real second = 300 * b * b;
     out[at(run, cell, 0)] = -first;
     out[at(run, cell, 1)] = first - second;
@@ -90,20 +92,16 @@ static int note_matrix_and_set_up(SUNLinearSolver lu, SUNMatrix A) {
   Run* run = current;
   if (run->setups++ == 0 && !run->dense)
     CHECK_OK(Gnomon_CopyBlocksFromDevice(A, &run->jacobian[0][0][0]));
-  for (size_t k = 0; run->setups == 1 && run->dense && k < (size_t)LENGTH * ROWS; k++) {
-    const size_t cell = k / ROWS / ROWS;
-    const size_t j = k / ROWS % ROWS;
-    run->jacobian[cell][j][k % ROWS] =
-        SUNDenseMatrix_Column(A, (sunindextype)at(run, cell, j))[at(run, cell, k % ROWS)];
-  }
+  if (run->setups == 1 && run->dense)
+    memcpy(run->jacobian[0], SUNDenseMatrix_Data(A), sizeof run->jacobian[0]);
   return run->real_setup(lu, A);
 }
 
 static void start(Run* run) {
   current = run;
-  run->y = run->dense ? N_VNew_Serial(LENGTH, sunctx) : N_VNew_Cuda(LENGTH, sunctx);
+  run->y = run->dense ? N_VNew_Serial(ROWS, sunctx) : N_VNew_Cuda(LENGTH, sunctx);
   run->constraints = N_VClone(run->y);
-  run->A = run->dense ? SUNDenseMatrix(LENGTH, LENGTH, sunctx)
+  run->A = run->dense ? SUNDenseMatrix(ROWS, ROWS, sunctx)
                       : Gnomon_NewBlockMatrix(run->y, ROWS, run->order);
   run->lu =
       run->dense ? SUNLinSol_Dense(run->y, run->A, sunctx) : Gnomon_NewBlockLU(run->y, run->A);
@@ -111,7 +109,7 @@ static void start(Run* run) {
   run->lu->ops->setup = note_matrix_and_set_up;
   Real values[LENGTH] = {0};
   Real constraints[LENGTH] = {0};
-  for (size_t cell = 0; cell < CELLS; cell++) {
+  for (size_t cell = 0; cell < run->cells; cell++) {
     values[at(run, cell, 0)] = 1;
     constraints[at(run, cell, 2)] = -1;
   }
@@ -148,7 +146,9 @@ static int with_cvode(Run* run) {
   long jacobians = 0;
   CHECK_OK(CVodeGetNumRhsEvals(cvode, &own));
   CHECK_OK(CVodeGetNumJacEvals(cvode, &jacobians));
-  if (flag == 0) CHECK_EQ(run->evaluations, own + jacobians * (run->dense ? LENGTH : ROWS));
+  // The first test for interaction takes four halves, and each later one takes one.
+  if (flag == 0)
+    CHECK_EQ(run->evaluations, own + (run->dense ? jacobians * ROWS : jacobians * (ROWS + 2) + 3));
   CVodeFree(&cvode);
   return flag;
 }
@@ -217,25 +217,31 @@ static int with_kinsol(Run* run) {
 
 // ---- The tests
 
+static void run_to_the_end(int (*solve)(Run*), Run* run, Real* answer) {
+  start(run);
+  CHECK_OK(solve(run));
+  get(run, run->y, answer);
+  finish(run);
+}
+
 static void compare_with_dense(int (*solve)(Run*)) {
   for (GnomonOrder order = GNOMON_ORDER_BY_CELL; order <= GNOMON_ORDER_BY_SPECIES; order++) {
-    describe_case("order %d", (int)order);
-    Run runs[] = {{.dense = true, .order = order}, {.order = order}};
-    Real answers[2][LENGTH];
-    for (size_t r = 0; r < 2; r++) {
-      start(&runs[r]);
-      CHECK_OK(solve(&runs[r]));
-      get(&runs[r], runs[r].y, answers[r]);
-      finish(&runs[r]);
-    }
-    CHECK(!runs[1].violated);
-    CHECK_LT(runs[1].evaluations, runs[0].evaluations);
-    for (size_t i = 0; i < LENGTH; i++) CHECK_LT(fabs(answers[1][i] - answers[0][i]), 1e-5);
-    // The quotients of the squared terms differ by far more if the increments do.
-    for (size_t k = 0; k < (size_t)LENGTH * ROWS; k++) {
-      const Real dense = runs[0].jacobian[k / ROWS / ROWS][k / ROWS % ROWS][k % ROWS];
-      const Real blocks = runs[1].jacobian[k / ROWS / ROWS][k / ROWS % ROWS][k % ROWS];
-      CHECK_LE(fabs(blocks - dense), 1e-10 * fabs(dense));
+    Run batch = {.cells = CELLS, .order = order};
+    Real answer[LENGTH];
+    run_to_the_end(solve, &batch, answer);
+    CHECK(!batch.violated);
+    for (size_t cell = 0; cell < CELLS; cell++) {
+      describe_case("order %d, cell %zu", (int)order, cell);
+      Run alone = {.dense = true, .first_cell = cell, .cells = 1};
+      Real expected[ROWS];
+      run_to_the_end(solve, &alone, expected);
+      for (size_t i = 0; i < ROWS; i++)
+        CHECK_LT(fabs(answer[at(&batch, cell, i)] - expected[i]), 1e-5);
+      // The quotients of the squared terms differ by far more if the increments do.
+      for (size_t k = 0; k < (size_t)ROWS * ROWS; k++) {
+        const Real dense = alone.jacobian[0][k / ROWS][k % ROWS];
+        CHECK_LE(fabs(batch.jacobian[cell][k / ROWS][k % ROWS] - dense), 1e-10 * fabs(dense));
+      }
     }
   }
 }
@@ -258,7 +264,7 @@ static int take_jacobian(void* solver, GnomonSystemJacobianFn jacobian) {
 }
 
 TEST(the_jacobian_passes_on_the_function_s_failure_and_refuses_another_matrix) {
-  Run run = {.flag = 5};
+  Run run = {.cells = CELLS, .flag = 5};
   start(&run);
   N_Vector* v = N_VCloneVectorArray(3, run.y);
   CHECK_OK(N_VConstVectorArray(3, 1, v));

@@ -127,20 +127,15 @@ static int twice(N_Vector u, N_Vector f, void* data) {
   return 0;
 }
 
-// Stands in for KINSetJacFn.
-static int keep_jacobian(void* kept, GnomonSystemJacobianFn jacobian) {
-  *(GnomonSystemJacobianFn*)kept = jacobian;
-  return 0;
-}
-
 TEST(the_kernels_of_the_block_matrix_run) {
-  Pool* pool = new_pool(4, 30, OWNED, &policies[0]);
+  Pool* pool = new_pool(3, 30, OWNED, &policies[0]);
   N_Vector* v = pool->vectors;
   SUNMatrix A = Gnomon_NewBlockMatrix(v[0], 3, GNOMON_ORDER_BY_CELL);
-  GnomonSystemJacobianFn jacobian = NULL;
-  CHECK_OK(Gnomon_AttachSystemJacobian((void*)&jacobian, A, twice, NULL, fill_ramp(v[2], 1, 0),
-                                       keep_jacobian));
-  CHECK_OK(jacobian(fill_ramp(v[0], 0, 0), v[0], A, NULL, v[1], v[3]));
+  SUNLinearSolver lu = Gnomon_NewBlockLU(v[0], A);
+  CHECK_OK(Gnomon_FillSystemJacobian(A, twice, NULL, fill_ramp(v[0], 0, 0), fill_ramp(v[2], 1, 0),
+                                     NULL));
+  CHECK_EQ(Gnomon_FindNonFiniteBlock(lu, A), -1);
+  CHECK_OK(SUNLinSolFree(lu));
   CHECK_OK(SUNMatScaleAddI(2, A));
   CHECK_OK(SUNMatMatvec(A, fill_ramp(v[0], 1, 1), v[1]));
   CHECK_RAMP(v[1], 5, 5);

@@ -1,7 +1,10 @@
 // An error handler or a memory helper that throws, as those of C++ programs do. No work may be lost
 // unnoticed, no lock stay held, and the thread's CUDA state must be as it was.
+#include <gnomon/block_jacobian.h>
 #include <pthread.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
 
+#include <array>
 #include <functional>
 
 #include "support/vectors.h"
@@ -78,6 +81,36 @@ TEST(a_helper_that_throws_in_a_clone_leaks_nothing) {
 }
 
 // The host backend takes its workspace from malloc, not from the helper.
+// The preconditioned solver makes its factors after its pivots, as the sparse one does.
+TEST(a_helper_that_throws_in_the_block_layer_leaks_nothing) {
+  N_Vector x = new_with_queued_work();
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(x, SUN_PREC_LEFT, 1, sunctx);
+  const GnomonSystemFn copy = [](N_Vector u, N_Vector f, void*) {
+    N_VScale(1, u, f);
+    return 0;
+  };
+  int allowed = 0;
+  for (bool thrown = true; thrown; allowed++) {
+    std::array<SUNMatrix, 2> matrices = {};
+    SUNLinearSolver solver = nullptr;
+    allocations_left = allowed;
+    thrown = throws([&] {
+      matrices[0] = Gnomon_NewBlockMatrix(x, 2, GNOMON_ORDER_BY_CELL);
+      matrices[1] = SUNMatClone(matrices[0]);
+      solver = Gnomon_NewBlockPreconditioned(gmres, x, matrices[0]);
+      CHECK_OK(Gnomon_FillSystemJacobian(matrices[0], copy, nullptr, x, x, nullptr));
+    });
+    allocations_left = -1;
+    CHECK_OK(Gnomon_ClearFailure(x));
+    if (solver != nullptr) CHECK_OK(SUNLinSolFree(solver));
+    for (SUNMatrix A : matrices)
+      if (A != nullptr) SUNMatDestroy(A);
+  }
+  CHECK_GT(allowed, 8);
+  CHECK_OK(SUNLinSolFree(gmres));
+  DESTROY(x);
+}
+
 TEST(a_helper_that_throws_in_a_reduction_loses_no_queued_work) {
   for (int round = 0; round < 4; round++) {
     N_Vector x = new_with_queued_work();

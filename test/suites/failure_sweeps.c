@@ -1,7 +1,7 @@
 // Fails the first, second, third, ... event of a kind until none is left to fail. Every run must
 // end in the right answer or a report, with no crash, hang or leak.
 #include <emulator.h>
-#include <gnomon/blocks.h>
+#include <gnomon/block_jacobian.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
@@ -61,7 +61,33 @@ static N_Vector clone_unless_unchecked(N_Vector w) {
   return v;
 }
 
-static bool integrate(N_Vector y, N_Vector minus_k) {
+static bool run_with_gmres(void* cvode, N_Vector y, N_Vector minus_k) {
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 2, sunctx);
+  const bool solved = run_cvode(cvode, y, minus_k, gmres, NULL, end) == CV_SUCCESS;
+  CVodeFree(&cvode);
+  CHECK_OK(SUNLinSolFree(gmres));
+  return solved;
+}
+
+// CVODE clones the matrix in the middle of this, and the Jacobian a vector.
+static bool run_with_blocks(void* cvode, N_Vector y, N_Vector minus_k) {
+  SUNMatrix A = Gnomon_NewBlockMatrix(y, 2, GNOMON_ORDER_BY_CELL);
+  SUNLinearSolver lu = A ? Gnomon_NewBlockLU(y, A) : NULL;
+  bool solved = lu && prepare_cvode(cvode, minus_k, lu, A) == CV_SUCCESS &&
+                Gnomon_CVodeUseBlockJacobian(cvode, A, decay, NULL) == 0;
+  Real t = 0;
+  clones.first_unchecked = SIZE_MAX;
+  solved = solved && CVode(cvode, end, y, &t, CV_NORMAL) == CV_SUCCESS;
+  CVodeFree(&cvode);
+  if (lu) CHECK_OK(SUNLinSolFree(lu));
+  if (A) SUNMatDestroy(A);
+  return solved;
+}
+
+// It frees the integrator.
+typedef bool Method(void* cvode, N_Vector y, N_Vector minus_k);
+
+static bool integrate(Method* method, N_Vector y, N_Vector minus_k) {
   static size_t clones_of_init = SIZE_MAX;  // the first run, in which nothing fails, counts them
   y->ops->nvclone = clone_unless_unchecked;
   clones.made = 0;
@@ -72,21 +98,17 @@ static bool integrate(N_Vector y, N_Vector minus_k) {
     return false;
   }
   clones_of_init = clones.made;
-  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 2, sunctx);
-  const bool solved = run_cvode(cvode, y, minus_k, gmres, NULL, end) == CV_SUCCESS;
-  CVodeFree(&cvode);
-  CHECK_OK(SUNLinSolFree(gmres));
-  return solved;
+  return method(cvode, y, minus_k);
 }
 
 // Whether the program would have believed in its answer, which is then checked.
-static bool solve(Setting setting) {
+static bool solve_by(Method* method, Setting setting) {
   N_Vector y = new_vector(setting);
   N_Vector minus_k = y ? N_VClone_Cuda(y) : NULL;
   bool believed = minus_k != NULL;
   if (believed) {
     start_decay(y, minus_k);
-    believed = integrate(y, minus_k);
+    believed = integrate(method, y, minus_k);
     N_VCopyFromDevice_Cuda(y);
     believed = believed && Gnomon_GetFailure(y) == SUN_SUCCESS;
   }
@@ -94,6 +116,9 @@ static bool solve(Setting setting) {
   DESTROY(y, minus_k);
   return believed;
 }
+
+static bool solve(Setting setting) { return solve_by(run_with_gmres, setting); }
+static bool solve_with_blocks(Setting setting) { return solve_by(run_with_blocks, setting); }
 
 // ---- The calls that SUNDIALS would not survive, made directly
 
@@ -126,7 +151,7 @@ static bool factor_and_solve(Setting setting) {
   N_Vector x = new_vector(setting);
   N_Vector b = x ? N_VClone_Cuda(x) : NULL;
   SUNMatrix J = b ? Gnomon_NewBlockMatrix(x, 2, GNOMON_ORDER_BY_CELL) : NULL;
-  SUNMatrix A = J ? J->ops->clone(J) : NULL;
+  SUNMatrix A = J ? SUNMatClone(J) : NULL;
   SUNLinearSolver lu = A ? Gnomon_NewBlockLU(x, A) : NULL;
   const Real values[2 * N] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
   Real answer[N] = {0};
@@ -212,4 +237,14 @@ TEST(any_cuda_call_or_allocation_under_the_block_solver_may_fail) {
       failures += sweep(factor_and_solve, setting, kind);
     CHECK_GT(failures, 30);
   }
+}
+
+TEST(any_cuda_call_or_allocation_of_a_solve_with_the_block_solver_may_fail) {
+  for (EmulatedKind kind = 0; kind < EMULATED_KINDS; kind++) {
+    const Setting setting = kind == EMULATED_EVENT        ? TWO_STREAMS
+                            : kind == EMULATED_ALLOCATION ? POOLED
+                                                          : DEFERRED;
+    CHECK_GT(sweep(solve_with_blocks, setting, kind), 0);
+  }
+  CHECK_GT(sweep(solve_with_blocks, ON_HOST, EMULATED_HOST_ALLOCATION), 10);
 }

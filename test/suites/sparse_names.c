@@ -9,6 +9,10 @@
 #include "support/batch.h"
 #include "support/vectors.h"
 
+#ifdef GNOMON_EMULATED
+#include <emulator.h>
+#endif
+
 enum { BLOCKS = 50, ROWS = 3, ENTRIES = 7, VALUES = BLOCKS * ENTRIES };
 
 // Row 0 is out of order, and row 1 has its diagonal twice.
@@ -26,17 +30,21 @@ static SUNMatrix new_sparse(cudaStream_t stream) {
 }
 
 // Gives A whole numbers, so that sums are exact, and the batch the same matrix.
-static void fill(SUNMatrix A, const Batch* batch, Real* values) {
+static void fill_with(SUNMatrix A, const Batch* batch, int* columns, Real* values) {
   memset(batch->values, 0, sizeof(Real) * BLOCKS * ROWS * ROWS);
   for (size_t k = 0; k < BLOCKS; k++) {
     for (size_t i = 0; i < ROWS; i++) {
       for (size_t p = (size_t)starts[i]; p < (size_t)starts[i + 1]; p++) {
         values[k * ENTRIES + p] = (Real)(1 + random_below(9));
-        *entry_of(batch, k, i, (size_t)indices[p]) += values[k * ENTRIES + p];
+        *entry_of(batch, k, i, (size_t)columns[p]) += values[k * ENTRIES + p];
       }
     }
   }
-  CHECK_OK(SUNMatrix_cuSparse_CopyToDevice(A, values, starts, indices));
+  CHECK_OK(SUNMatrix_cuSparse_CopyToDevice(A, values, starts, columns));
+}
+
+static void fill(SUNMatrix A, const Batch* batch, Real* values) {
+  fill_with(A, batch, indices, values);
 }
 
 static void check_same_product(SUNMatrix A, const Batch* batch) {
@@ -150,8 +158,6 @@ TEST(a_pattern_that_would_give_a_wrong_answer_is_refused) {
   fill(B, &batch, values);
   int other[ENTRIES] = {2, 0, 1, 0, 1, 1, 0};
   CHECK_OK(SUNMatrix_cuSparse_CopyToDevice(A, values, starts, other));
-  CHECK_NE(SUNMatScaleAddI_cuSparse(1, A), 0);
-  CHECK_REPORT("row 2 of the pattern has no entry on the diagonal");
   CHECK_NE(SUNMatScaleAdd_cuSparse(1, A, B), 0);
   CHECK_REPORT("different patterns");
   CHECK_OK(Gnomon_ClearSparseMatrixFailure(A));
@@ -165,11 +171,152 @@ TEST(a_pattern_that_would_give_a_wrong_answer_is_refused) {
   CHECK_LT(SUNLinSolSetup(S, A), 0);
   CHECK_REPORT("row 0 of the pattern has column 3, of 3");
   CHECK_NE(Gnomon_GetFailure(batch.b), SUN_SUCCESS);
+  CHECK_OK(Gnomon_ClearFailure(batch.b));
+
+  CHECK_OK(SUNMatrix_cuSparse_CopyToDevice(A, NULL, (int[]){1, 3, 6, 7}, indices));
+  CHECK_OK(SUNMatMatvec(A, batch.b, batch.x));
+  CHECK_NAN(N_VMin(batch.x));
+  CHECK_NE(SUNMatScaleAddI_cuSparse(1, A), 0);
+  CHECK_REPORT("row starts must count from 0, but the first is 1");
+  CHECK_OK(Gnomon_ClearMatrixFailure(A));
+  CHECK_LT(SUNLinSolSetup(S, A), 0);
+  CHECK_REPORT("row starts must count from 0");
   CHECK_OK(SUNLinSolFree(S));
   SUNMatDestroy(A);
   SUNMatDestroy(B);
   free_batch(&batch);
 }
+
+// Only row 1 has its diagonal, as where a network stores none for a species that is only produced.
+static int indices_without_diagonal[ENTRIES] = {2, 1, 1, 0, 2, 1, 0};
+
+static void fill_without_diagonal(SUNMatrix A, const Batch* batch) {
+  Real values[VALUES];
+  fill_with(A, batch, indices_without_diagonal, values);
+  CHECK_OK(Gnomon_CopyBlocksToDevice(batch->A, batch->values));
+}
+
+// The batch's dense matrix holds what A should.
+static void check_same_solution(SUNLinearSolver S, SUNMatrix A, const Batch* batch) {
+  CHECK_OK(Gnomon_CopyBlocksFromDevice(batch->A, batch->values));
+  write_values(batch->b, batch->right);
+  CHECK_OK(SUNLinSolSolve(S, A, batch->x, batch->b, 0));
+  check_solved(batch);
+}
+
+TEST(the_identity_is_added_where_the_pattern_has_no_diagonal) {
+  const Batch batch = new_batch(BLOCKS, ROWS, GNOMON_ORDER_BY_CELL);
+  SUNMatrix A = new_sparse(NULL);
+  SUNMatrix B = SUNMatClone(A);
+  SUNLinearSolver S = SUNLinSol_cuSolverSp_batchQR(batch.b, A, NULL, sunctx);
+  fill_without_diagonal(A, &batch);
+  for (int repeat = 0; repeat < 2; repeat++) {
+    CHECK_OK(SUNMatScaleAddI(-2, A));
+    CHECK_OK(SUNMatScaleAddI(-2, batch.A));
+    check_same_product(A, &batch);
+  }
+  CHECK_OK(SUNMatCopy(A, B));
+  CHECK_OK(SUNMatScaleAdd(2, B, A));
+  CHECK_OK(SUNMatScaleAdd(2, batch.A, batch.A));
+  check_same_product(B, &batch);
+  CHECK_OK(SUNLinSolSetup(S, B));
+  check_same_solution(S, B, &batch);
+
+  fill_without_diagonal(B, &batch);
+  check_same_product(B, &batch);
+  CHECK_OK(SUNMatrix_cuSparse_SetFixedPattern(A, SUNTRUE));
+  CHECK_OK(SUNMatZero(A));
+  CHECK_OK(SUNMatZero(batch.A));
+  check_same_product(A, &batch);
+  CHECK_OK(SUNLinSolFree(S));
+  SUNMatDestroy(A);
+  SUNMatDestroy(B);
+  free_batch(&batch);
+}
+
+TEST(a_solve_factors_again_if_the_matrix_has_changed_or_is_another) {
+  const Batch batch = new_batch(BLOCKS, ROWS, GNOMON_ORDER_BY_CELL);
+  SUNMatrix A = new_sparse(NULL);
+  SUNMatrix B = new_sparse(NULL);
+  SUNLinearSolver S = SUNLinSol_cuSolverSp_batchQR(batch.b, A, NULL, sunctx);
+  fill_without_diagonal(A, &batch);
+  CHECK_GE(SUNLinSolSetup(S, A), 0);
+  CHECK_OK(SUNMatScaleAddI(128, A));
+  CHECK_OK(SUNMatScaleAddI(128, batch.A));
+  check_same_solution(S, A, &batch);
+  const uint64_t launches = counter_of(batch.b, GNOMON_COUNTER_LAUNCHES);
+  check_same_solution(S, A, &batch);
+  CHECK_EQ(counter_of(batch.b, GNOMON_COUNTER_LAUNCHES), launches + 1);
+
+  Real values[VALUES];
+  fill(B, &batch, values);
+  CHECK_OK(Gnomon_CopyBlocksToDevice(batch.A, batch.values));
+  check_same_solution(S, B, &batch);
+  CHECK_OK(SUNMatZero(B));
+  CHECK_EQ(SUNLinSolSolve(S, B, batch.x, batch.b, 0), SUNLS_LUFACT_FAIL);
+  CHECK_EQ(Gnomon_FindNonFiniteBlock(S, B), 0);
+  CHECK_LT(SUNLinSolSolve(S, batch.A, batch.x, batch.b, 0), 0);
+  CHECK_REPORT("not a sparse matrix");
+  CHECK_NE(Gnomon_GetFailure(batch.x), SUN_SUCCESS);
+  CHECK_OK(SUNLinSolFree(S));
+  SUNMatDestroy(A);
+  SUNMatDestroy(B);
+  free_batch(&batch);
+}
+
+#ifdef GNOMON_EMULATED
+// What CVODE does in its setups, and ARKODE with a mass matrix.
+static void set_up_as_an_integrator(SUNLinearSolver S, SUNMatrix A, SUNMatrix saved, SUNMatrix M) {
+  CHECK_OK(SUNMatZero(A));
+  CHECK_OK(SUNMatCopy(A, saved));
+  CHECK_OK(SUNMatScaleAddI(1, A));
+  CHECK_OK(SUNLinSolSetup(S, A));
+  CHECK_OK(SUNMatCopy(saved, A));
+  CHECK_OK(SUNMatScaleAdd(1, A, M));
+  CHECK_GE(SUNLinSolSetup(S, A), 0);
+}
+
+TEST(a_fixed_pattern_is_fetched_once_and_again_when_it_is_replaced) {
+  const Batch batch = new_batch(BLOCKS, ROWS, GNOMON_ORDER_BY_CELL);
+  SUNMatrix A = new_sparse(NULL);
+  CHECK_OK(SUNMatrix_cuSparse_SetFixedPattern(A, SUNTRUE));
+  SUNMatrix saved = SUNMatClone(A);
+  SUNMatrix M = SUNMatClone(A);
+  SUNLinearSolver S = SUNLinSol_cuSolverSp_batchQR(batch.b, A, NULL, sunctx);
+  Real values[VALUES];
+  fill(A, &batch, values);
+  fill(M, &batch, values);
+  set_up_as_an_integrator(S, A, saved, M);
+  const size_t copies = emulator_state()->count[EMULATED_COPY];
+  set_up_as_an_integrator(S, A, saved, M);
+  CHECK_EQ(emulator_state()->count[EMULATED_COPY], copies);
+
+  CHECK_OK(SUNMatrix_cuSparse_CopyToDevice(M, NULL, NULL, (int[ENTRIES]){ROWS}));
+  CHECK_NE(SUNMatScaleAdd(1, A, M), 0);
+  CHECK_REPORT("different patterns");
+  CHECK_OK(Gnomon_ClearMatrixFailure(A));
+  CHECK_OK(SUNMatCopy(M, A));
+  CHECK_LT(SUNLinSolSetup(S, A), 0);
+  CHECK_REPORT("row 0 of the pattern has column 3");
+  CHECK_OK(SUNLinSolFree(S));
+  SUNMatDestroy(A);
+  SUNMatDestroy(saved);
+  SUNMatDestroy(M);
+  free_batch(&batch);
+}
+
+TEST(a_solver_that_does_not_fit_names_the_size_of_its_dense_factors) {
+  cusparseHandle_t handle = NULL;
+  CHECK_OK(cusparseCreate(&handle));
+  SUNMatrix A = SUNMatrix_cuSparse_NewBlockCSR(2000, 1000, 1000, 1, handle, sunctx);
+  N_Vector y = N_VNew_Cuda(2000000, sunctx);
+  CHECK(!SUNLinSol_cuSolverSp_batchQR(y, A, NULL, sunctx));
+  CHECK_REPORT(sizeof(Real) == 8 ? "16000000000 bytes (16 GB) for dense blocks" : "(8 GB)");
+  SUNMatDestroy(A);
+  DESTROY(y);
+  CHECK_OK(cusparseDestroy(handle));
+}
+#endif
 
 TEST(a_plain_matrix_may_be_rectangular_and_wrap_the_caller_s_arrays) {
   cusparseHandle_t handle = NULL;

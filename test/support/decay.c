@@ -46,12 +46,16 @@ bool is_decayed(const Real* values, size_t length, Real end) {
   return true;
 }
 
+int prepare_cvode(void* cvode, N_Vector minus_k, SUNLinearSolver solver, SUNMatrix matrix) {
+  int flag = CVodeSetUserData(cvode, minus_k);
+  if (flag == 0) flag = CVodeSStolerances(cvode, relative, absolute);
+  return flag == 0 ? CVodeSetLinearSolver(cvode, solver, matrix) : flag;
+}
+
 int run_cvode(void* cvode, N_Vector y, N_Vector minus_k, SUNLinearSolver solver, SUNMatrix matrix,
               Real end) {
   Real t = 0;
-  int flag = CVodeSetUserData(cvode, minus_k);
-  if (flag == 0) flag = CVodeSStolerances(cvode, relative, absolute);
-  if (flag == 0) flag = CVodeSetLinearSolver(cvode, solver, matrix);
+  const int flag = prepare_cvode(cvode, minus_k, solver, matrix);
   return flag == 0 ? CVode(cvode, end, y, &t, CV_NORMAL) : flag;
 }
 

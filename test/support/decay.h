@@ -12,7 +12,9 @@ int decay(Real t, N_Vector y, N_Vector rate, void* minus_k);
 // Gives y its initial value, and minus_k rates from 0 towards -3.
 void start_decay(N_Vector y, N_Vector minus_k);
 
-// Takes a CVODE that CVodeInit has accepted to time `end`. Returns the first bad flag.
+// For a CVODE that CVodeInit has accepted. The second also takes it to time `end`. Each returns the
+// first bad flag.
+int prepare_cvode(void* cvode, N_Vector minus_k, SUNLinearSolver solver, SUNMatrix matrix);
 int run_cvode(void* cvode, N_Vector y, N_Vector minus_k, SUNLinearSolver solver, SUNMatrix matrix,
               Real end);
 

@@ -110,12 +110,16 @@ static void check_recorded(const char* file, int line, const char* text, bool pr
   take_reports();
 }
 
+void check_solver_report(const char* file, int line, const char* text) {
+  check_recorded(file, line, text, !GNOMON_SUNDIALS_HAS_HANDLERS);
+}
+
 void check_report(const char* file, int line, const char* text) {
 #if GNOMON_SUNDIALS_HAS_HANDLERS
   if (SUNContext_PeekLastError(sunctx) == SUN_SUCCESS)
     fail(file, line, "expected \"%s\", but the context's last error is not set", text);
 #endif
-  check_recorded(file, line, text, !GNOMON_SUNDIALS_HAS_HANDLERS);
+  check_solver_report(file, line, text);
 }
 
 void check_printed(const char* file, int line, const char* text) {

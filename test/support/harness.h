@@ -38,6 +38,10 @@ __attribute__((format(printf, 1, 2))) void describe_case(const char* format, ...
 void check_report(const char* file, int line, const char* text);
 #define CHECK_REPORT(text) check_report(__FILE__, __LINE__, text)
 
+// The same for an error inside one of SUNDIALS's solvers, which clear the last error.
+void check_solver_report(const char* file, int line, const char* text);
+#define CHECK_SOLVER_REPORT(text) check_solver_report(__FILE__, __LINE__, text)
+
 // The same for an error with no context to go to, which must reach standard error.
 void check_printed(const char* file, int line, const char* text);
 #define CHECK_PRINTED(text) check_printed(__FILE__, __LINE__, text)

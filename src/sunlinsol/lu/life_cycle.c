@@ -34,7 +34,7 @@ static bool can_solve(const char* function, N_Vector y, const GnMatrix* matrix) 
   const GnBlocks* blocks = &matrix->blocks;
   const GnContext* context = matrix->buffer.context;
   SUNContext sunctx = matrix->buffer.sunctx;
-  const GnStatus problem = gn_vector_problem(y);
+  const GnStatus problem = gn_unwrap_local(&y, NULL);
   if (gn_failed(problem))
     gn_report(sunctx, function, problem.code, "the vector %s", problem.what);
   else if (gn_backend(y) != context->backend || gn_context(y)->device != context->device)
@@ -69,8 +69,8 @@ static bool allocate(const char* function, GnLu* lu, N_Vector y, bool has_own_fa
   return lu->own_factors || !has_own_factors;
 }
 
-SUNLinearSolver gn_new_lu(const char* function, N_Vector y, const GnMatrix* matrix,
-                          GnLuVariant variant) {
+static SUNLinearSolver new_on_this_rank(const char* function, N_Vector y, const GnMatrix* matrix,
+                                        GnLuVariant variant) {
   if (!matrix || !can_solve(function, y, matrix)) return NULL;
   SUNLinearSolver unfinished GN_CLEANUP(free_unfinished) =
       gn_new_empty_solver(function, variant.content_bytes, y->sunctx);
@@ -79,9 +79,24 @@ SUNLinearSolver gn_new_lu(const char* function, N_Vector y, const GnMatrix* matr
   *lu = (GnLu){matrix->blocks, .id = variant.id, .singular_column = GN_NO_INDEX};
   lu->shape.values = NULL;
   fill_op_table(unfinished->ops);
-  if (!allocate(function, lu, y, variant.has_own_factors)) return NULL;
+  if (!allocate(function, lu, gn_local_vector(y), variant.has_own_factors)) return NULL;
   SUNLinearSolver S = unfinished;
   unfinished = NULL;
+  return S;
+}
+
+SUNLinearSolver gn_new_lu(const char* function, N_Vector y, GnMatrix* matrix, GnLuVariant variant) {
+  SUNLinearSolver S = new_on_this_rank(function, y, matrix, variant);
+  N_Vector distributed = gn_distributed_vector(y);
+  if (!distributed) return S;
+  N_Vector clone = distributed->ops->nvcloneempty(distributed);
+  if (gn_agree(distributed, function, S && clone ? 0 : -1) != 0 || !S) {
+    N_VDestroy(clone);
+    (void)gn_lu_free(S);
+    return NULL;
+  }
+  ((GnLu*)S->content)->distributed = clone;
+  matrix->is_distributed = true;
   return S;
 }
 
@@ -102,6 +117,7 @@ SUNErrCode gn_lu_free(SUNLinearSolver S) {
   GnLu* lu = gn_check_lu(S, "SUNLinSolFree");
   if (!lu) return SUN_ERR_ARG_WRONGTYPE;
   gn_matrix_destroy(lu->own_factors);
+  N_VDestroy(lu->distributed);
   gn_buffer_close(&lu->pivots);
   free(lu);
   free(S->ops);

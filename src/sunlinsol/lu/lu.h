@@ -8,6 +8,7 @@ typedef struct {
   GnBlocks shape;  // of its matrices
   GnBuffer pivots;
   SUNMatrix own_factors;  // NULL if a setup factors the caller's matrix in place
+  N_Vector distributed;   // an empty clone, through which the ranks agree; or NULL
   SUNLinearSolver_ID id;
   bool async;  // a setup does not wait to hear of singular blocks
 
@@ -23,10 +24,9 @@ typedef struct {
   bool has_own_factors;
 } GnLuVariant;
 
-// A solver for vectors like y and matrices of the shape of `matrix`, or NULL after reporting. So
-// is the result if `matrix` is NULL.
-SUNLinearSolver gn_new_lu(const char* function, N_Vector y, const GnMatrix* matrix,
-                          GnLuVariant variant);
+// A solver for vectors like y and matrices of the shape of `matrix`, or NULL after reporting. It is
+// collective. A NULL matrix stands for a failure that the caller has reported.
+SUNLinearSolver gn_new_lu(const char* function, N_Vector y, GnMatrix* matrix, GnLuVariant variant);
 
 // S's content, or NULL after reporting that S is not a block solver.
 GnLu* gn_check_lu(SUNLinearSolver S, const char* function);

@@ -35,10 +35,7 @@ static int end(GnCall* call, GnLu* lu) {
   return gn_listed_code(gn_call_end(call));
 }
 
-int gn_lu_setup(SUNLinearSolver S, SUNMatrix A) {
-  static const char function[] = "SUNLinSolSetup";
-  GnLu* lu = gn_check_lu(S, function);
-  if (!lu) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
+static int set_up_this_rank(const char* function, GnLu* lu, SUNMatrix A) {
   gn_lu_follow(function, lu, A);
   lu->singular_column = GN_NO_INDEX;
   GN_OPERANDS(operands, gn_buffer_operand("solver", GN_WRITTEN, &lu->pivots, &lu->shape),
@@ -59,6 +56,19 @@ int gn_lu_setup(SUNLinearSolver S, SUNMatrix A) {
   if (lu->singular_column == GN_NO_INDEX) return code;
   lu->last_flag = (sunindextype)lu->singular_column + 1;  // as SUNDIALS's dense solver counts
   return SUNLS_LUFACT_FAIL;
+}
+
+int gn_lu_setup(SUNLinearSolver S, SUNMatrix A) {
+  static const char function[] = "SUNLinSolSetup";
+  GnLu* lu = gn_check_lu(S, function);
+  if (!lu) return gn_listed_code(SUN_ERR_ARG_WRONGTYPE);
+  const int own = set_up_this_rank(function, lu, A);
+  if (!lu->distributed) return own;
+  const int agreed = gn_agree(lu->distributed, function, own);
+  if (agreed == 0) return SUN_SUCCESS;
+  const int code = agreed > 0 ? SUNLS_LUFACT_FAIL : gn_listed_code(SUN_ERR_EXT_FAIL);
+  if (own == SUN_SUCCESS) lu->last_flag = code;
+  return code;
 }
 
 static void solve(GnCall* call, const GnLu* lu, SUNMatrix A, N_Vector x, N_Vector b) {
@@ -97,5 +107,9 @@ int gn_lu_solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, GnReal t
   GnCall call;
   if (gn_call_begin(&call, function, GN_CALL_DIRECT, &operands) && gn_call_is_trusted(&call))
     solve(&call, lu, A, x, b);
-  return end(&call, lu);
+  const int code = end(&call, lu);
+  if (code == SUN_SUCCESS || !lu->distributed) return code;
+  // x has the sticky error, so its next reduction fails on all ranks.
+  gn_clear_last_error(S->sunctx);
+  return SUN_SUCCESS;
 }

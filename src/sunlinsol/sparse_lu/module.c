@@ -50,6 +50,12 @@ static int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, GnReal 
 
 static SUNLinearSolver create(const char* function, N_Vector y, SUNMatrix A, SUNContext sunctx) {
   if (!gn_check_sunctx(sunctx, function)) return NULL;
+  if (gn_distributed_vector(y)) {
+    gn_report(sunctx, function, SUN_ERR_ARG_WRONGTYPE,
+              "the sparse solver does not take an MPI vector; use Gnomon_NewBlockMatrix and "
+              "Gnomon_NewBlockLU");
+    return NULL;
+  }
   SUNLinearSolver S =
       gn_new_lu(function, y, gn_check_matrix(A, &gn_sparse_format, function),
                 (GnLuVariant){SUNLINEARSOLVER_CUSOLVERSP_BATCHQR, sizeof(SparseLu), true});

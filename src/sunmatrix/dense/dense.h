@@ -6,6 +6,8 @@
 typedef struct {
   GnMatrix matrix;
   GnBuffer block_pointers;  // has no memory until they are asked for
+  // The buffer's version when it was allocated, or 0 once the caller may have written it unseen.
+  uint64_t uninitialised_version;
 
   // The state of its Jacobian by difference quotients, or NULL.
   struct GnJacobian* jacobian;

@@ -27,6 +27,7 @@ bool gn_dense_allocate(const char* function, GnMatrix* matrix) {
   }
   if (!gn_buffer_allocate(&matrix->buffer, function, bytes, "dense blocks")) return false;
   blocks->values = gn_buffer_array(&matrix->buffer);
+  ((GnDense*)matrix)->uninitialised_version = matrix->buffer.version;
   return true;
 }
 
@@ -51,27 +52,37 @@ SUNMatrix gn_new_dense(const char* function, SUNMatrix_ID id, GnBlocks shape,
   return A && gn_dense_allocate(function, A->content) ? gn_finish_matrix(&A) : NULL;
 }
 
-SUNMatrix Gnomon_NewBlockMatrix(N_Vector y, sunindextype block_rows, GnomonOrder order) {
+static SUNMatrix new_for_local_vector(const char* function, N_Vector y, sunindextype block_rows,
+                                      GnomonOrder order) {
   SUNContext sunctx = y ? y->sunctx : NULL;
-  const GnStatus problem = gn_vector_problem(y);
+  const bool may_be_empty = gn_distributed_vector(y) != NULL;
+  const GnStatus problem = gn_unwrap_local(&y, NULL);
   const sunindextype length = gn_failed(problem) ? 0 : gn_content(y)->length;
   if (gn_failed(problem))
-    gn_report(sunctx, __func__, problem.code, "the vector %s", problem.what);
+    gn_report(sunctx, function, problem.code, "the vector %s", problem.what);
   else if ((unsigned)order > GNOMON_ORDER_BY_SPECIES)
-    gn_report(sunctx, __func__, SUN_ERR_ARG_OUTOFRANGE, "order %d is unknown", (int)order);
+    gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "order %d is unknown", (int)order);
   else if (block_rows < 1 || block_rows > GNOMON_MAX_BLOCK_ROWS)
-    gn_report(sunctx, __func__, SUN_ERR_ARG_OUTOFRANGE, "a block must have 1 to %d rows, not %lld",
+    gn_report(sunctx, function, SUN_ERR_ARG_OUTOFRANGE, "a block must have 1 to %d rows, not %lld",
               GNOMON_MAX_BLOCK_ROWS, (long long)block_rows);
-  else if (length < 1 || length % block_rows != 0)
-    gn_report(sunctx, __func__, SUN_ERR_ARG_DIMSMISMATCH,
+  else if (length < (may_be_empty ? 0 : 1) || length % block_rows != 0)
+    gn_report(sunctx, function, SUN_ERR_ARG_DIMSMISMATCH,
               "the vector's length, %lld, is not a positive multiple of the block's %lld rows",
               (long long)length, (long long)block_rows);
   else
-    return gn_new_dense(__func__, SUNMATRIX_CUSTOM,
+    return gn_new_dense(function, SUNMATRIX_CUSTOM,
                         (GnBlocks){NULL, (size_t)(length / block_rows), (size_t)block_rows,
                                    (size_t)block_rows, order},
                         gn_beside_vector(y, gn_private(y)->managed));
   return NULL;
+}
+
+SUNMatrix Gnomon_NewBlockMatrix(N_Vector y, sunindextype block_rows, GnomonOrder order) {
+  N_Vector distributed = gn_distributed_vector(y);
+  SUNMatrix A GN_UNFINISHED_MATRIX = new_for_local_vector(__func__, y, block_rows, order);
+  if (gn_agree(distributed, __func__, A ? 0 : -1) != 0 || !A) return NULL;
+  ((GnMatrix*)A->content)->is_distributed = distributed != NULL;
+  return gn_finish_matrix(&A);
 }
 
 // ---- Getters
@@ -89,6 +100,7 @@ SUNErrCode gn_dense_space(SUNMatrix A, long* reals, long* integers) {
 
 void gn_dense_hand_out(const char* function, GnDense* dense) {
   GnBuffer* buffer = &dense->matrix.buffer;
+  dense->uninitialised_version = 0;
   if (gn_memory_type(buffer->context, buffer->managed) != SUNMEMTYPE_UVM) return;
   buffer->in_use_on_host = true;
   (void)gn_report_status(buffer->sunctx, function, gn_buffer_wait(buffer, true));

@@ -22,7 +22,7 @@ static SUNErrCode run_step(const char* function, GnStep step, SUNMatrix input, S
     gn_call_launched(&call, call.dispatch.context->backend->run(&work, &call.dispatch.launch, NULL),
                      gn_work_passes(&work) * work.length);
   }
-  return gn_call_end(&call);
+  return gn_local_outcome(input, gn_local_outcome(output, gn_call_end(&call)));
 }
 
 SUNErrCode gn_dense_zero(SUNMatrix A) {
@@ -48,7 +48,7 @@ SUNErrCode gn_dense_scale_add_identity(GnReal c, SUNMatrix A) {
     gn_call_launched(&call,
                      backend_of(&call)->scale_add_identity(c, &blocks, call.dispatch.launch.stream),
                      2 * gn_value_count(&blocks));
-  return gn_call_end(&call);
+  return gn_local_outcome(A, gn_call_end(&call));
 }
 
 static SUNErrCode multiply(const char* function, bool transposed, SUNMatrix A, N_Vector x,
@@ -66,7 +66,7 @@ static SUNErrCode multiply(const char* function, bool transposed, SUNMatrix A, N
     gn_call_launched(&call, backend_of(&call)->multiply(&product, call.dispatch.launch.stream),
                      gn_value_count(&product.blocks) + inputs + outputs);
   }
-  return gn_call_end(&call);
+  return gn_local_outcome(A, gn_call_end(&call));
 }
 
 SUNErrCode gn_dense_multiply(SUNMatrix A, N_Vector x, N_Vector y) {

@@ -37,6 +37,26 @@ GnDense* gn_with_jacobian(const char* function, SUNMatrix A) {
   return dense;
 }
 
+// ---- The outcome so far
+
+// The worst flag so far.
+typedef struct {
+  int flag;
+  // A clone is collective, and the user's function may be. So all ranks make the same calls,
+  // whatever has failed.
+  N_Vector distributed;
+} Progress;
+
+static bool goes_on(const Progress* progress) {
+  return progress->flag == 0 || progress->distributed;
+}
+
+static void note(Progress* progress, int flag) {
+  if (progress->flag == 0 || (progress->flag > 0 && flag < 0)) progress->flag = flag;
+}
+
+// ---- The work vectors
+
 // A matrix may serve one vector after another, and the user's function expects vectors like its
 // own.
 static bool is_clone_of(N_Vector v, N_Vector y) {
@@ -54,37 +74,23 @@ static bool move_to_stream_of(N_Vector v, N_Vector y) {
                                      gn_content(y)->reduce_exec_policy) == SUN_SUCCESS;
 }
 
-static bool find_work_vectors(GnPoint* p) {
+// Returns whether they all exist.
+static bool find_work_vectors(GnPoint* p, Progress* progress) {
   GnJacobian* jacobian = p->matrix->jacobian;
   if (jacobian->work[GN_F] && !is_clone_of(jacobian->work[GN_F], p->y))
     destroy_work_vectors(jacobian);
-  bool found = true;
   for (size_t k = 0; k < GN_WORK_VECTORS; k++) {
     if (p->work[k] || (k == GN_NEAR_RATE && p->kind != GN_DAE)) continue;
     if (!jacobian->work[k]) jacobian->work[k] = gn_clone_vector(p->y);
     p->work[k] = jacobian->work[k];
+    if (!p->work[k] || !move_to_stream_of(gn_local_vector(p->work[k]), gn_local_vector(p->y)))
+      note(progress, -1);
     if (!p->work[k]) return false;
-    found = move_to_stream_of(gn_local_vector(p->work[k]), gn_local_vector(p->y)) && found;
   }
-  return found;
+  return true;
 }
 
 // ---- The columns and the test
-
-// The worst flag so far.
-typedef struct {
-  int flag;
-  // The user's function may communicate, so all ranks call it equally often, whatever has failed.
-  N_Vector distributed;
-} Progress;
-
-static bool goes_on(const Progress* progress) {
-  return progress->flag == 0 || progress->distributed;
-}
-
-static void note(Progress* progress, int flag) {
-  if (progress->flag == 0 || (progress->flag > 0 && flag < 0)) progress->flag = flag;
-}
 
 static void run(const GnPoint* p, Progress* progress, GnDifferences stage) {
   if (progress->flag == 0) note(progress, gn_run_stage(p, stage));
@@ -141,10 +147,16 @@ static void test_interaction(const GnPoint* p, Progress* progress) {
   }
 }
 
+static bool is_callable(const GnFunction* f) {
+  return f->ode || f->backward || f->dae || f->system;
+}
+
 int gn_fill_jacobian(GnPoint* point, int flag) {
   Progress progress = {flag, gn_distributed_vector(point->y)};
-  if (flag == 0 && (gn_check_point(point) != 0 || !find_work_vectors(point))) progress.flag = -1;
-  if (progress.flag == 0) {
+  if (flag == 0) note(&progress, gn_check_point(point));
+  const bool can_evaluate =
+      point->matrix && is_callable(&point->function) && gn_is_vector(gn_local_vector(point->y));
+  if (can_evaluate && goes_on(&progress) && find_work_vectors(point, &progress)) {
     fill_columns(point, &progress);
     test_interaction(point, &progress);
   }
@@ -162,13 +174,12 @@ int gn_fill_jacobian(GnPoint* point, int flag) {
 // ---- The public functions
 
 static int fill(SUNMatrix A, GnPoint point) {
-  const GnFunction* f = &point.function;
   point.matrix = gn_with_jacobian(point.name, A);
   if (!point.matrix) return gn_fill_jacobian(&point, -1);
   GnStatus status = gn_ok();
   if (!isfinite(point.step) || !isfinite(point.rate_factor))
     status = gn_failure(SUN_ERR_ARG_OUTOFRANGE, "the step or cj is not finite");
-  if (!f->ode && !f->dae && !f->system)
+  if (!is_callable(&point.function))
     status = gn_failure(SUN_ERR_ARG_CORRUPT, "the function is NULL");
   return gn_fill_jacobian(&point,
                           gn_report_status(A->sunctx, point.name, status) == SUN_SUCCESS ? 0 : -1);
