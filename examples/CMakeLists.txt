@@ -1,3 +1,14 @@
+# A library of its own, so that libpng's include folder, which may hold another SUNDIALS, reaches
+# nothing else.
+add_library(example_picture STATIC common/picture.c)
+gnomon_set_compiler_options(example_picture)
+target_link_libraries(example_picture PRIVATE ${gnomon_sundials_core})
+find_package(PNG QUIET)
+if(PNG_FOUND)
+  target_compile_definitions(example_picture PRIVATE HAVE_LIBPNG)
+  target_link_libraries(example_picture PRIVATE PNG::PNG)
+endif()
+
 # SOURCES are relative to this folder.
 function(gnomon_add_example target)
   cmake_parse_arguments(PARSE_ARGV 1 example "" "" "SOURCES;LIBRARIES")
@@ -40,8 +51,11 @@ function(gnomon_add_examples prefix library blocks_library mpi_library)
   gnomon_add_example(${prefix}checkpoint SOURCES checkpoint/main.c checkpoint/file.c
     LIBRARIES ${common} SUNDIALS::arkode)
   if(gnomon_has_mpi)
-    gnomon_add_example(${prefix}mpi_heat SOURCES mpi_heat/main.c mpi_heat/rates.cu
-      LIBRARIES ${common} ${mpi_library} SUNDIALS::cvode)
+    gnomon_add_example(${prefix}reacting_flow
+      SOURCES reacting_flow/main.c reacting_flow/domain.c reacting_flow/flame.cu
+              reacting_flow/reference.c
+      LIBRARIES ${common} ${blocks_library} ${mpi_library} example_picture SUNDIALS::arkode
+                SUNDIALS::cvode SUNDIALS::nvecserial)
   endif()
 endfunction()
 

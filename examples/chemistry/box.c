@@ -7,15 +7,8 @@
 #include "common/example.h"
 #include "reactions.h"
 
-typedef struct {
-  GnomonOrder order;
-  SUNMatrix A;
-  SUNLinearSolver lu;
-} Box;
-
-static int run_kinetics(const Box* box, N_Vector y, sunrealtype* rates, sunrealtype* jacobian) {
-  Kinetics kinetics = {(size_t)N_VGetLength(y) / SPECIES, box->order,
-                       .y = Gnomon_BorrowDeviceArray(y)};
+static int run_kinetics(const GnomonOrder* order, N_Vector y, sunrealtype* rates, sunrealtype* jacobian) {
+  Kinetics kinetics = {(size_t)N_VGetLength(y) / SPECIES, *order, .y = Gnomon_BorrowDeviceArray(y)};
   kinetics.rates = rates;
   kinetics.jacobian = jacobian;
   // On the vector's own stream, the kernel is in order with the solver's operations.
@@ -24,64 +17,54 @@ static int run_kinetics(const Box* box, N_Vector y, sunrealtype* rates, sunrealt
   return 0;
 }
 
-static int rhs(sunrealtype t, N_Vector y, N_Vector rates, void* box) {
+static int rhs(sunrealtype t, N_Vector y, N_Vector rates, void* order) {
   (void)t;
-  return run_kinetics(box, y, Gnomon_BorrowDeviceArray(rates), NULL);
+  return run_kinetics(order, y, Gnomon_BorrowDeviceArray(rates), NULL);
 }
 
-// ---- The preconditioner: I - gamma J in each cell. With transport between the cells, GMRES would
-// make up for what this leaves out.
-
-static int set_up(sunrealtype t, N_Vector y, N_Vector rates, sunbooleantype may_reuse,
-                  sunbooleantype* updated, sunrealtype gamma, void* data) {
-  (void)t, (void)rates, (void)may_reuse;
-  const Box* box = data;
-  *updated = SUNTRUE;
-  if (SUNMatZero(box->A) != 0 || run_kinetics(box, y, NULL, Gnomon_GetBlockValues(box->A)) != 0 ||
-      SUNMatScaleAddI(-gamma, box->A) != 0)
-    return -1;
-  return SUNLinSolSetup(box->lu,
-                        box->A);  // positive for a singular block, so CVODE tries a shorter step
+// J has been zeroed.
+static int jacobian(sunrealtype t, N_Vector y, N_Vector rates, SUNMatrix J, void* order, N_Vector a,
+                    N_Vector b, N_Vector c) {
+  (void)t, (void)rates, (void)a, (void)b, (void)c;
+  return run_kinetics(order, y, NULL, Gnomon_GetBlockValues(J));
 }
 
-static int precondition(sunrealtype t, N_Vector y, N_Vector rates, N_Vector r, N_Vector z,
-                        sunrealtype gamma, sunrealtype tolerance, int side, void* data) {
-  (void)t, (void)y, (void)rates, (void)gamma, (void)side;
-  const Box* box = data;
-  return SUNLinSolSolve(box->lu, box->A, z, r, tolerance);
+// All cells share one step size, which the largest weighted error decides.
+static sunindextype limiting_cell(void* cvode, N_Vector y, GnomonOrder order) {
+  N_Vector errors = N_VClone(y);
+  N_Vector weights = N_VClone(y);
+  REQUIRE(errors && weights);
+  sunindextype index = 0;
+  CHECK(CVodeGetEstLocalErrors(cvode, errors));
+  CHECK(CVodeGetErrWeights(cvode, weights));
+  CHECK(Gnomon_FindLargestWeighted(errors, weights, &index));
+  N_VDestroy(errors);
+  N_VDestroy(weights);
+  return order == GNOMON_ORDER_BY_CELL ? index / SPECIES : index % (N_VGetLength(y) / SPECIES);
 }
 
-// ---- The solve
-
-long solve_box(N_Vector y, GnomonOrder order, Method method, sunrealtype end) {
+Outcome solve_box(N_Vector y, GnomonOrder order, Method method, sunrealtype end) {
   void* cvode = CVodeCreate(CV_BDF, y->sunctx);
   SUNMatrix A = Gnomon_NewBlockMatrix(y, SPECIES, order);
-  SUNLinearSolver lu = Gnomon_NewBlockLU(y, A);
-  REQUIRE(cvode && A && lu);
-  Box box = {order, A, lu};
+  SUNLinearSolver gmres = method == DIRECT ? NULL : SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, y->sunctx);
+  SUNLinearSolver solver = method == DIRECT ? Gnomon_NewBlockLU(y, A) : Gnomon_NewBlockPreconditioned(gmres, y, A);
+  REQUIRE(cvode && solver);
   CHECK(CVodeInit(cvode, rhs, 0, y));
-  CHECK(CVodeSetUserData(cvode, &box));
+  CHECK(CVodeSetUserData(cvode, &order));
   CHECK(CVodeSStolerances(cvode, SUN_RCONST(1e-5), SUN_RCONST(1e-10)));
-
-  SUNLinearSolver gmres = NULL;
-  if (method == DIRECT) {
-    CHECK(CVodeSetLinearSolver(cvode, lu, A));
-    CHECK(Gnomon_CVodeUseBlockJacobian(cvode, A, rhs, NULL));
-  } else {
-    gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, y->sunctx);
-    REQUIRE(gmres);
-    CHECK(CVodeSetLinearSolver(cvode, gmres, NULL));
-    CHECK(CVodeSetPreconditioner(cvode, set_up, precondition));
-  }
+  // CVODE's own first step comes from a norm of all cells, so one NaN would spread to every block.
+  CHECK(CVodeSetInitStep(cvode, SUN_RCONST(1e-8)));
+  CHECK(CVodeSetLinearSolver(cvode, solver, A));
+  CHECK(method == DIRECT ? Gnomon_CVodeUseBlockJacobian(cvode, A, rhs, NULL) : CVodeSetJacFn(cvode, jacobian));
 
   sunrealtype t = 0;
-  long steps = 0;
-  CHECK(CVode(cvode, end, y, &t, CV_NORMAL));
+  Outcome outcome = {.solved = CVode(cvode, end, y, &t, CV_NORMAL) == CV_SUCCESS};
   CHECK(Gnomon_GetFailure(y));
-  CHECK(CVodeGetNumSteps(cvode, &steps));
+  CHECK(CVodeGetNumSteps(cvode, &outcome.steps));
+  outcome.cell = outcome.solved ? limiting_cell(cvode, y, order) : Gnomon_FindNonFiniteBlock(solver, A);
   CVodeFree(&cvode);
+  CHECK(SUNLinSolFree(solver));
   CHECK(SUNLinSolFree(gmres));
-  CHECK(SUNLinSolFree(lu));
   SUNMatDestroy(A);
-  return steps;
+  return outcome;
 }

@@ -1,7 +1,7 @@
 // An hour of the air pollution of reactions.h in a row of cells, solved twice: with the block LU as
 // a direct solver, and as a preconditioner. The first cell of each box is the published problem,
 // and is checked against the published answer. The others start with more or less of each
-// pollutant.
+// pollutant. Then one cell is spoiled on purpose, to show how a failed solve names it.
 //
 // It shows how combustion codes use Gnomon. The cells are grouped in boxes, and each box gets a
 // solver of its own (box.c). Each thread has its own context and stream, so the boxes of different
@@ -35,7 +35,7 @@ typedef struct {
   GnomonOrder order;
   // A thread touches its own boxes only.
   sunrealtype state[BOXES][BOX_LENGTH];
-  long steps[BOXES];
+  Outcome outcomes[BOXES];
 } Run;
 
 typedef struct {
@@ -48,7 +48,7 @@ static void advance(Run* run, size_t box, cudaStream_t stream, SUNContext sunctx
   REQUIRE(y);
   CHECK(Gnomon_SetStream(y, stream));  // before any clone or matrix, so that all inherit it
   CHECK(N_VBufUnpack(y, run->state[box]));
-  run->steps[box] = solve_box(y, run->order, run->method, MINUTES);
+  run->outcomes[box] = solve_box(y, run->order, run->method, MINUTES);
   CHECK(N_VBufPack(y, run->state[box]));
   N_VDestroy(y);
 }
@@ -93,11 +93,24 @@ static bool solve_and_check(Run* run, const char* name) {
     sunrealtype first_cell[SPECIES];
     for (size_t s = 0; s < SPECIES; s++)
       first_cell[s] = run->state[box][place_of(BOX_CELLS, run->order, 0, s)];
-    printf("%s, box %zu: %ld steps, and %.6f ppm of NO2\n", name, box, run->steps[box],
-           (double)first_cell[NO2]);
+    const Outcome* outcome = &run->outcomes[box];
+    REQUIRE(outcome->solved);
+    printf("%s, box %zu: %.6f ppm of NO2 after %ld steps, of which cell %lld limited the last\n", name, box,
+           (double)first_cell[NO2], outcome->steps, (long long)outcome->cell);
     right &= is_small("the concentrations", error_of_array(first_cell, SPECIES, published), 1e-3);
   }
   return right;
+}
+
+static bool names_a_spoiled_cell(Run* run, SUNContext sunctx) {
+  enum { SPOILED = 4 };
+  printf("With a NaN in cell %d, CVODE must fail:\n", SPOILED);
+  CHECK(fflush(stdout));
+  set_initial_state(run);
+  run->state[0][place_of(BOX_CELLS, run->order, SPOILED, O3)] = (sunrealtype)NAN;
+  advance(run, 0, NULL, sunctx);
+  printf("The first block that is not finite is that of cell %lld\n", (long long)run->outcomes[0].cell);
+  return verdict("That is the cell", !run->outcomes[0].solved && run->outcomes[0].cell == SPOILED);
 }
 
 int main(void) {
@@ -111,6 +124,7 @@ int main(void) {
   Run preconditioned = {on_gpu, pool, PRECONDITIONED, .order = GNOMON_ORDER_BY_SPECIES};
   bool right = solve_and_check(&direct, "Direct");
   right &= solve_and_check(&preconditioned, "Preconditioned GMRES");
+  right &= names_a_spoiled_cell(&direct, sunctx);
 
   CHECK(SUNMemoryHelper_Destroy(pool));
   CHECK(SUNContext_Free(&sunctx));

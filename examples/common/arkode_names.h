@@ -16,6 +16,7 @@
 #define ARKodeSetFixedStep STEPPER(SetFixedStep)
 #define ARKodeSetLinear STEPPER(SetLinear)
 #define ARKodeSetLinearSolver STEPPER(SetLinearSolver)
+#define ARKodeSetMaxNumSteps STEPPER(SetMaxNumSteps)
 #define ARKodeSetOrder STEPPER(SetOrder)
 #define ARKodeSetPreconditioner STEPPER(SetPreconditioner)
 #define ARKodeSetStopTime STEPPER(SetStopTime)

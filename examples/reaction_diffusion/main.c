@@ -10,7 +10,7 @@
 #include <sunlinsol/sunlinsol_spgmr.h>
 
 #include "common/example.h"
-#include "picture.h"
+#include "common/picture.h"
 #include "problem.h"
 
 enum { SMALLEST_GRID = 4, LARGEST_GRID = 16384, OUTPUTS = 10 };

@@ -59,7 +59,8 @@ GNOMON_EXPORT cusparseMatDescr_t SUNMatrix_cuSparse_MatDescr(SUNMatrix A);
 
 /* ---- Settings, which later clones inherit ---- */
 
-/* SUNMatZero wipes the pattern too, unless it is fixed. */
+/* SUNMatZero wipes the pattern too, unless it is fixed. A fixed pattern is checked once, so call this
+ * again after you change one through its pointers. */
 GNOMON_EXPORT SUNErrCode SUNMatrix_cuSparse_SetFixedPattern(SUNMatrix A, sunbooleantype fixed);
 /* Only the policy's stream is used. NULL changes nothing. */
 GNOMON_EXPORT SUNErrCode SUNMatrix_cuSparse_SetKernelExecPolicy(SUNMatrix A,
@@ -72,7 +73,7 @@ GNOMON_EXPORT SUNErrCode SUNMatrix_cuSparse_CopyToDevice(SUNMatrix A, sunrealtyp
 GNOMON_EXPORT SUNErrCode SUNMatrix_cuSparse_CopyFromDevice(SUNMatrix A, sunrealtype* values,
                                                            int* row_starts, int* column_indices);
 
-/* As Gnomon_ClearMatrixFailure, for this kind of matrix. */
+/* The same as Gnomon_ClearMatrixFailure. */
 GNOMON_EXPORT SUNErrCode Gnomon_ClearSparseMatrixFailure(SUNMatrix A);
 
 /* ---- What SUNDIALS's generic functions call ---- */

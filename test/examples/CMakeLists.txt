@@ -1,4 +1,5 @@
-set(kernels chemistry/reactions.cu ida_heat/residual.cu mpi_heat/rates.cu reaction_diffusion/rhs.cu)
+set(kernels chemistry/reactions.cu ida_heat/residual.cu reacting_flow/flame.cu
+  reaction_diffusion/rhs.cu)
 list(TRANSFORM kernels PREPEND "${PROJECT_SOURCE_DIR}/examples/")
 gnomon_emulate_kernels(${kernels})
 gnomon_add_examples(emulated_ gnomon_emulated gnomon_emulated gnomon_emulated_mpi)
@@ -22,10 +23,10 @@ add_example_tests(example_checkpoint check_checkpoint.sh checkpoint)
 
 if(gnomon_has_mpi AND MPIEXEC_EXECUTABLE)
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/check_ranks.sh")
-  add_mpi_test(host example_mpi_heat host "${script}" $<TARGET_FILE:mpi_heat> ${mpi_launcher})
-  add_mpi_test(gpu example_mpi_heat cuda "${script}" $<TARGET_FILE:mpi_heat> ${mpi_launcher})
-  add_mpi_test(emulator example_mpi_heat cuda
-    "${script}" $<TARGET_FILE:emulated_mpi_heat> ${mpi_launcher})
+  add_mpi_test(host example_reacting_flow host "${script}" $<TARGET_FILE:reacting_flow> ${mpi_launcher})
+  add_mpi_test(gpu example_reacting_flow cuda "${script}" $<TARGET_FILE:reacting_flow> ${mpi_launcher})
+  add_mpi_test(emulator example_reacting_flow cuda
+    "${script}" $<TARGET_FILE:emulated_reacting_flow> ${mpi_launcher})
 else()
-  add_skipped_test(host example_mpi_heat "there is no MPI")
+  add_skipped_test(host example_reacting_flow "there is no MPI")
 endif()
