@@ -297,6 +297,19 @@ module fnvector_cuda_mod
     end function
   end interface
 
+  ! ---- Error norms
+
+  public :: FGnomon_FindLargestWeighted
+  interface
+    ! The position counts from 0, as in C.
+    integer(c_int) function FGnomon_FindLargestWeighted(x, w, position) &
+        bind(C, name='Gnomon_FindLargestWeighted')
+      import
+      type(N_Vector), target :: x, w
+      integer(GNOMON_INDEX_KIND) :: position(*)
+    end function
+  end interface
+
   ! ---- The C functions whose results must become Fortran pointers
 
   interface

@@ -19,6 +19,7 @@ set(sources
   nvector/cuda/device/kernels/program_reduce.cu
   nvector/cuda/device/kernels/reduce.cu
   nvector/cuda/device/kernels/scatter.cu
+  nvector/cuda/device/kernels/search.cu
   nvector/cuda/device/run.c
   nvector/cuda/device/scatter.c
   nvector/cuda/device/workspace.c
@@ -47,6 +48,7 @@ set(sources
   nvector/cuda/reductions.c
   nvector/cuda/requests.c
   nvector/cuda/scatter.c
+  nvector/cuda/search.c
   nvector/cuda/sticky_error.c
   nvector/cuda/sums.c
   nvector/cuda/transfer.c

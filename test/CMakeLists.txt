@@ -7,6 +7,7 @@ set(suites_everywhere
   manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
   random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
 list(APPEND suites_everywhere block_jacobian.c jacobian_in_solvers.c preconditioned_solvers.c)
+list(APPEND suites_everywhere largest_weighted.c)
 set(suites_cuda
   call_pair.c every_kernel.c fused_shapes.c gram_schmidt.c late_launches.cpp ordering.c same_bits.c
   streams.c stress.c)

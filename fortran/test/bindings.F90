@@ -34,6 +34,7 @@ program bindings
   call helpers()
   call toggles()
   call sums()
+  call error_norms()
   call deferral()
   call policies()
   call failures()
@@ -193,6 +194,13 @@ contains
     call expect(FGnomon_GetSums(x) == GNOMON_SUMS_BINNED, 'sums can be binned')
     call ok(FGnomon_SetSums(x, GNOMON_SUMS_ORDERED))
     call expect(FGnomon_GetSums(x) == GNOMON_SUMS_ORDERED, 'and ordered again')
+  end subroutine
+
+  subroutine error_norms()
+    integer(GNOMON_INDEX_KIND) :: position(1)
+    call round_trip(x, 'the values rise')
+    call ok(FGnomon_FindLargestWeighted(x, x, position))
+    call expect(position(1) == n - 1, 'the last is the largest, counted from 0')
   end subroutine
 
   subroutine deferral()

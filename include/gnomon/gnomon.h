@@ -100,6 +100,14 @@ typedef enum GnomonSums {
 GNOMON_EXPORT SUNErrCode Gnomon_SetSums(N_Vector v, GnomonSums sums);
 GNOMON_EXPORT GnomonSums Gnomon_GetSums(N_Vector v);
 
+/* ---- Error norms ---- */
+
+/* The index of the largest |x w|. A NaN counts as the largest, and the lowest index wins a tie.
+ * *index is -1 at length 0 and after a failure. With a solver's local errors and error weights, it
+ * is the unknown that limits the step. On MPI vectors it is collective, and the index counts
+ * through the ranks in order. */
+GNOMON_EXPORT SUNErrCode Gnomon_FindLargestWeighted(N_Vector x, N_Vector w, sunindextype* index);
+
 /* ---- Scatter-add ---- */
 
 typedef enum GnomonScatter {

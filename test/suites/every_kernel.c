@@ -92,6 +92,14 @@ TEST(the_kernel_for_a_call_with_more_arrays_than_slots_runs) {
   free_pool(pool);
 }
 
+TEST(the_kernels_that_find_the_largest_weighted_magnitude_run) {
+  N_Vector x = new_ramp(TILE + 5, 1, 1);
+  sunindextype index = -1;
+  CHECK_OK(Gnomon_FindLargestWeighted(x, x, &index));
+  CHECK_EQ(index, TILE + 4);
+  DESTROY(x);
+}
+
 TEST(the_scatter_add_kernels_run) {
   enum { COUNT = 16384 };
   N_Vector zeros = new_ramp(sizeof(sunindextype) > sizeof(Real) ? 2 * COUNT : COUNT, 0, 0);

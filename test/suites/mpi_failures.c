@@ -105,6 +105,12 @@ TEST(a_mistake_on_one_rank_reaches_all) {
                            : "failed on at least one rank");
   check_all_fail_until_cleared(&s);
 
+  sunindextype index = 0;
+  CHECK_NE(Gnomon_FindLargestWeighted(s.rank == 0 ? s.local : s.v[1], s.v[0], &index), 0);
+  CHECK_EQ(index, -1);
+  CHECK_REPORT("Gnomon_FindLargestWeighted: the values cannot be trusted");
+  check_all_fail_until_cleared(&s);
+
   // Success, or a solver would stop on this rank alone.
   if (s.rank == 3) {
     CHECK_OK(N_VScaleVectorArray(1, NULL, s.v, s.v));

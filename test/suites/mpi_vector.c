@@ -59,6 +59,35 @@ TEST(an_mpi_vector_gives_its_lengths_its_local_vector_and_its_costs) {
   destroy_distributed(&s);
 }
 
+static void check_largest(const Distributed* s, Real* x, sunindextype expected) {
+  CHECK_OK(N_VBufUnpack(s->v[0], x + s->first));
+  const int before = collectives;
+  sunindextype index = -1;
+  CHECK_OK(Gnomon_FindLargestWeighted(s->v[0], s->v[1], &index));
+  CHECK_EQ(index, expected);
+  CHECK_EQ(collectives, before + 1);
+}
+
+TEST(the_largest_weighted_magnitude_has_a_global_index_in_any_partition) {
+  for (size_t p = 0; p < COUNT_OF(partitions); p++) {
+    describe_case("partition %zu", p);
+    Distributed s;
+    if (!distribute(&s, &partitions[p], GNOMON_SUMS_BINNED, p % 2 == 0)) continue;
+    N_VConst(2, s.v[1]);
+    check_largest(&s, (Real[N]){0}, 0);
+    check_largest(&s, (Real[N]){[3] = 1, [N - 1] = -2}, N - 1);
+    check_largest(&s, (Real[N]){[80] = -2, [N - 1] = 2}, 80);
+    check_largest(&s, (Real[N]){[0] = (Real)INFINITY, [120] = (Real)NAN}, 120);
+    check_largest(&s, (Real[N]){[40] = (Real)NAN, [80] = 9, [N - 1] = (Real)NAN}, 40);
+    destroy_distributed(&s);
+  }
+  const Separate empty = new_separate(MPI_COMM_WORLD, 0, 0);
+  sunindextype index = 0;
+  CHECK_OK(Gnomon_FindLargestWeighted(empty.v, empty.v, &index));
+  CHECK_EQ(index, -1);
+  free_separate(empty);
+}
+
 TEST(a_single_buffer_is_one_collective_and_keeps_its_bins) {
   Distributed s;
   CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, false));

@@ -7,12 +7,18 @@
 typedef struct {
   GnomonReduction kind;
   bool binned;
+  bool max_norm;  // the kind is a WRMS norm, and the largest weighted magnitude takes its place
   size_t length;
 } GnScope;
 
+static inline GnKindTraits gn_scope_traits(GnScope scope) {
+  return scope.max_norm ? (GnKindTraits){GN_WEIGHTED_MAX, GN_TOTAL_ITSELF}
+                        : gn_kind_traits(scope.kind);
+}
+
 // At length 0 the total is not read.
 static inline GnReal gn_finish(GnScope scope, const GnTotal* total) {
-  const GnKindTraits kind = gn_kind_traits(scope.kind);
+  const GnKindTraits kind = gn_scope_traits(scope);
   GnReal value = gn_combiner_traits(gn_combiner(kind.op)).empty_result;
   if (scope.length > 0) value = scope.binned ? gn_round_bins(&total->bins) : total->value;
   switch (kind.finish) {

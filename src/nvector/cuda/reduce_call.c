@@ -3,22 +3,23 @@
 #include "nvector/cuda/context/queue.h"
 
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind) {
-  return (GnScope){kind, call->dispatch.binned && gn_reduce_is_sum(gn_op_of(kind)), call->length};
+  return (GnScope){kind, call->dispatch.binned && gn_reduce_is_sum(gn_op_of(kind)), false,
+                   call->length};
 }
 
 static size_t batch_size(const GnCall* call, size_t first) {
   return gn_min_size(GN_MAX_RESULTS, (size_t)call->operands->rows - first);
 }
 
-GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first, GnFuture* future) {
-  const GnReduceOp op = gn_op_of(kind);
+GnStatus gn_submit_batch(const GnCall* call, GnScope scope, size_t first, GnFuture* future) {
+  const GnReduceOp op = gn_scope_traits(scope).op;
   // A GnReduction keeps the vector that all results share apart from the others, so that a backend
   // can read it once.
   const bool common_comes_first = gn_reduce_traits(op).common == GN_COMMON_FACTOR;
   const GnOperands* o = call->operands;
   GnReduction reduction;  // its long lists are set only as far as they are used
   reduction.op = op;
-  reduction.binned = gn_scope_of(call, kind).binned;
+  reduction.binned = scope.binned;
   reduction.length = call->length;
   reduction.count = batch_size(call, first);
   reduction.common = gn_call_array(call, common_comes_first ? &o->x : &o->mask, 0, 0);
@@ -38,12 +39,11 @@ GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first,
   return status;
 }
 
-static GnStatus compute_results(const GnCall* call, GnomonReduction kind, GnReal* results) {
-  const GnScope scope = gn_scope_of(call, kind);
+GnStatus gn_compute_results(const GnCall* call, GnScope scope, GnReal* results) {
   for (size_t first = 0; first < (size_t)call->operands->rows; first += GN_MAX_RESULTS) {
     GnTotal totals[GN_MAX_RESULTS];
     GnFuture future = {.totals = totals};
-    GnStatus status = gn_submit_batch(call, kind, first, &future);
+    GnStatus status = gn_submit_batch(call, scope, first, &future);
     if (!gn_failed(status)) status = gn_future_wait(call->dispatch.context->backend, &future, true);
     if (gn_failed(status)) return status;
     for (size_t j = 0; j < batch_size(call, first); j++)
@@ -57,7 +57,7 @@ SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnR
   GnCall call GN_ENDED_ON_EXCEPTION;
   if (gn_call_begin(&call, function, GN_CALL_REDUCTION, &operation.operands) &&
       gn_call_may_wait(&call))
-    call.status = compute_results(&call, operation.kind, results);
+    call.status = gn_compute_results(&call, gn_scope_of(&call, operation.kind), results);
 
   if (results && call.first && (gn_failed(call.status) || call.length == 0)) {
     const GnTotal unread = {0};

@@ -53,9 +53,12 @@ static inline GnReduceOperation gn_many_reductions(GnomonReduction kind, int cou
   return operation;
 }
 
-// ---- What the two kinds of call share
+// ---- What all calls that reduce share
 
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind);
 
 // Submits the results from `first` on, up to GN_MAX_RESULTS of them.
-GnStatus gn_submit_batch(const GnCall* call, GnomonReduction kind, size_t first, GnFuture* future);
+GnStatus gn_submit_batch(const GnCall* call, GnScope scope, size_t first, GnFuture* future);
+
+// Submits all the results, and waits for them.
+GnStatus gn_compute_results(const GnCall* call, GnScope scope, GnReal* results);

@@ -78,7 +78,7 @@ static GnStatus submit_batches(const GnCall* call, GnomonRequest request) {
   for (size_t first = 0; first < request->count && !gn_failed(status); first += GN_MAX_RESULTS) {
     GnFuture* batch = &request->batches[first / GN_MAX_RESULTS];
     batch->totals = request->totals + first;
-    status = gn_submit_batch(call, request->scope.kind, first, batch);
+    status = gn_submit_batch(call, request->scope, first, batch);
     if (!gn_failed(status)) status = gn_future_detach(request->context->backend, batch);
   }
   return status;

@@ -65,3 +65,15 @@ SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, const char* function, GnReal
   gn_collective_run(&allreduce->collective);
   return gn_allreduce_finish(allreduce, function, results);
 }
+
+SUNErrCode gn_allreduce_partial(const char* function, const GnOperands* operands,
+                                GnomonPartial* partial) {
+  GN_ALLREDUCE(allreduce);
+  GnCommContext* context = gn_record_outcome(operands, partial->failure, true);
+  SUNErrCode code = gn_allreduce_open(&allreduce, function, context, 1);
+  if (code != SUN_SUCCESS) return code;
+  allreduce.collective.partials[0] = *partial;
+  code = gn_allreduce_now(&allreduce, function, NULL);
+  *partial = allreduce.collective.partials[0];
+  return code;
+}

@@ -35,5 +35,9 @@ SUNErrCode gn_allreduce_finish(const GnAllreduce* allreduce, const char* functio
 // Runs the collective, and then does the same.
 SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, const char* function, GnReal* results);
 
+// The `merge` of GnWrapperOps. At least one operand is an MPI vector.
+SUNErrCode gn_allreduce_partial(const char* function, const GnOperands* operands,
+                                GnomonPartial* partial);
+
 // Its collective must not be pending.
 void gn_allreduce_close(GnAllreduce* allreduce);

@@ -22,6 +22,8 @@ GnStatus gn_unwrap(N_Vector* v, N_Vector first) {
   return gn_ok();
 }
 
+static const GnWrapperOps wrapper_ops = {gn_unwrap, gn_allreduce_partial};
+
 typedef struct {
   GnCommContext* first;
   SUNErrCode error;  // the call's own, or else the first of its operands' sticky errors
@@ -100,7 +102,8 @@ static N_Vector clone_with(N_Vector w, const char* function, N_Vector (*clone_lo
     return NULL;
   }
   *v->ops = *w->ops;
-  *gn_distributed(v) = (GnDistributed){{local}, gn_comm_retain(context), true, length};
+  *gn_distributed(v) =
+      (GnDistributed){{local, &wrapper_ops}, gn_comm_retain(context), true, length};
   // As for a local clone: SUNDIALS would take a pending error for this call's.
   if (gn_comm_error(context) != SUN_SUCCESS) gn_clear_last_error(w->sunctx);
   return v;
@@ -167,7 +170,8 @@ N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local, SUNContext s
     return NULL;
   }
   *context = opened;
-  *gn_distributed(v) = (GnDistributed){{local}, gn_comm_retain(context), false, length};
+  *gn_distributed(v) =
+      (GnDistributed){{local, &wrapper_ops}, gn_comm_retain(context), false, length};
   fill_op_table(v->ops);
   return v;
 }

@@ -18,6 +18,12 @@ GnStatus gn_execute(GnContext* context, const GnWork* work, const GnLaunch* laun
   return count(context, status, 1, gn_work_passes(work) * work->length, work->reduction != NULL);
 }
 
+GnStatus gn_execute_search(GnContext* context, const GnLargestSearch* search,
+                           const GnLaunch* launch, size_t* index) {
+  const GnStatus status = context->backend->search(context->backend_state, search, launch, index);
+  return count(context, status, 1, 2 * search->length, true);
+}
+
 GnStatus gn_execute_scatter(GnContext* context, GnScatter* scatter, const GnLaunch* launch,
                             GnBadIndex* bad_index) {
   const GnBackend* backend = context->backend;

@@ -10,3 +10,6 @@ GnStatus gn_execute(GnContext* context, const GnWork* work, const GnLaunch* laun
 // Tests the indices, and adds nothing if one is bad. It allocates the scatter's copies itself.
 GnStatus gn_execute_scatter(GnContext* context, GnScatter* scatter, const GnLaunch* launch,
                             GnBadIndex* bad_index);
+
+GnStatus gn_execute_search(GnContext* context, const GnLargestSearch* search,
+                           const GnLaunch* launch, size_t* index);

@@ -28,5 +28,6 @@ const GnBackend gn_cuda_backend = {.id = GNOMON_BACKEND_CUDA,
                                    .can_fuse = gn_cuda_can_fuse,
                                    .detach = gn_cuda_detach,
                                    .wait = gn_cuda_wait,
+                                   .search = gn_cuda_search,
                                    .find_bad_index = gn_cuda_find_bad_index,
                                    .scatter = gn_cuda_scatter};

@@ -23,3 +23,12 @@ GnStatus gn_cuda_run(const GnWork* work, const GnLaunch* launch, GnFuture* futur
   return gn_launch_status(work->step_count == 1 ? gn_launch_map(work->steps, work->length, launch)
                                                 : gn_launch_steps(work, launch));
 }
+
+GnStatus gn_cuda_search(void* state, const GnLargestSearch* search, const GnLaunch* launch,
+                        size_t* index) {
+  const GnTotalKernel kernel = {gn_launch_search, search, search->length, search->managed};
+  GnTotal first = {.index = GN_NO_INDEX};
+  const GnStatus status = gn_cuda_run_for_total(state, &kernel, launch, &first);
+  *index = first.index;
+  return status;
+}

@@ -56,5 +56,6 @@ const GnBackend gn_host_backend = {.id = GNOMON_BACKEND_HOST,
                                    .cancel = gn_host_release,
                                    .run = gn_host_run,
                                    .can_fuse = can_fuse,
+                                   .search = gn_host_search,
                                    .find_bad_index = gn_host_find_bad_index,
                                    .scatter = gn_host_scatter};

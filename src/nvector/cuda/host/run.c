@@ -104,3 +104,15 @@ GnStatus gn_host_run(const GnWork* work, const GnLaunch* launch, GnFuture* futur
   if (work->reduction) gn_host_release(future);
   return gn_ok();
 }
+
+// ---- Searches
+
+// One thread is enough, since this is a diagnostic and the loop ends at the first match.
+GnStatus gn_host_search(void* state, const GnLargestSearch* search, const GnLaunch* launch,
+                        size_t* index) {
+  (void)state, (void)launch;
+  size_t i = 0;
+  while (i < search->length && !gn_is_largest(search, search->x[i], search->w[i])) i++;
+  *index = i < search->length ? i : GN_NO_INDEX;
+  return gn_ok();
+}

@@ -59,6 +59,10 @@ typedef struct {
   // they have. All earlier work on the stream is then complete too. A failure also ends the future.
   GnStatus (*wait)(GnFuture* future, bool block);
 
+  // Waits for the answer, so the stream must not be under graph capture.
+  GnStatus (*search)(void* state, const GnLargestSearch* search, const GnLaunch* launch,
+                     size_t* index);
+
   // ---- Scatter-add
 
   // Waits for the answer, so the stream must not be under graph capture.

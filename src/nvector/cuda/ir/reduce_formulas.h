@@ -19,6 +19,8 @@ GN_INLINE GnReal gn_nonzero(GnReal x) { return gn_select(x == 0, 1, x); }
 
 GN_INLINE GnReal gn_add_square(GnReal sum, GnReal x) { return GN_MATH(fma)(x, x, sum); }
 
+GN_INLINE GnReal gn_weighted_magnitude(GnReal x, GnReal w) { return GN_MATH(fabs)(x * w); }
+
 // A masked-out element adds 0 * 0, so whatever it holds, it raises no exception.
 GN_INLINE GnReal gn_masked(GnReal mask, GnReal x) { return gn_select(mask > 0, x, 0); }
 
@@ -60,6 +62,8 @@ typedef enum {
     gn_add_square(partial, gn_masked(common, x) * gn_masked(common, y)))                           \
   X(GN_MAX_ABS,          GN_READS_X,       GN_NO_COMMON,     GN_MAXIMUM,        GN_NO_OUTPUT,      \
     gn_larger(partial, GN_MATH(fabs)(x)))                                                          \
+  X(GN_WEIGHTED_MAX,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_MAXIMUM,        GN_NO_OUTPUT,      \
+    gn_larger(partial, gn_weighted_magnitude(x, y)))                                               \
   X(GN_MIN,              GN_READS_X,       GN_NO_COMMON,     GN_MINIMUM,        GN_NO_OUTPUT,      \
     gn_smaller(partial, x))                                                                        \
   X(GN_MIN_QUOTIENT,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_CAPPED_MINIMUM, GN_NO_OUTPUT,      \

@@ -49,6 +49,20 @@ typedef struct {
   const GnSlotMap* slots;
 } GnWork;
 
+// A search for the first element that has the largest weighted magnitude, once that is known.
+typedef struct {
+  size_t length;  // never 0
+  const GnReal *x, *w;
+  GnReal largest;
+  bool managed;  // an array is in managed memory
+} GnLargestSearch;
+
+// If any magnitude is NaN then so is the largest, and only a NaN matches.
+GN_INLINE bool gn_is_largest(const GnLargestSearch* search, GnReal x, GnReal w) {
+  const GnReal magnitude = gn_weighted_magnitude(x, w);
+  return magnitude == search->largest || magnitude != magnitude;
+}
+
 // The result of a search that found nothing.
 #define GN_NO_INDEX SIZE_MAX
 

@@ -71,6 +71,9 @@ GnReduceShape gn_reduce_shape(const GnReduction* reduction, const GnLaunch* laun
 cudaError_t gn_launch_reduce(const GnReduction* reduction, GnReduceShape shape,
                              const GnScratch* scratch, const GnLaunch* launch);
 
+// For a GnLargestSearch. Its total is an index.
+cudaError_t gn_launch_search(const void* work, const GnScratch* scratch, const GnLaunch* launch);
+
 // ---- Fused programs that end with a reduction
 
 // A bin accumulator takes 8 registers, and the interpreter needs its own beside them.
