@@ -78,6 +78,7 @@ void open_machine(void) {
   const char* backend = getenv("GNOMON_BACKEND");
   if (!backend || backend[0] == '\0') MUST(setenv("GNOMON_BACKEND", "auto", 1));
   MUST(unsetenv("GNOMON_DEFER"));
+  MUST(unsetenv("GNOMON_ERROR_NORM"));
   MUST(unsetenv("GNOMON_SUMS"));
   MUST(SUNContext_Create(SUN_COMM_NULL, &sunctx));
   N_Vector probe = N_VNewEmpty_Cuda(sunctx);

@@ -33,6 +33,10 @@ module fnvector_cuda_mod
   integer(c_int), parameter, public :: GNOMON_SUMS_ORDERED = 0
   integer(c_int), parameter, public :: GNOMON_SUMS_BINNED = 1
 
+  integer(c_int), parameter, public :: GNOMON_ERROR_NORM_RMS = 0
+  integer(c_int), parameter, public :: GNOMON_ERROR_NORM_MAX = 1
+  integer(c_int), parameter, public :: GNOMON_ERROR_NORM_MAX_KRYLOV = 2
+
   integer(c_int), parameter, public :: GNOMON_COUNTER_OPERATIONS = 0
   integer(c_int), parameter, public :: GNOMON_COUNTER_LAUNCHES = 1
   integer(c_int), parameter, public :: GNOMON_COUNTER_WAITS = 2
@@ -299,8 +303,16 @@ module fnvector_cuda_mod
 
   ! ---- Error norms
 
-  public :: FGnomon_FindLargestWeighted
+  procedure(query), bind(C, name='Gnomon_GetErrorNorm'), public :: FGnomon_GetErrorNorm
+
+  public :: FGnomon_SetErrorNorm, FGnomon_FindLargestWeighted
   interface
+    integer(c_int) function FGnomon_SetErrorNorm(v, norm) bind(C, name='Gnomon_SetErrorNorm')
+      import
+      type(N_Vector), target :: v
+      integer(c_int), value :: norm
+    end function
+
     ! The position counts from 0, as in C.
     integer(c_int) function FGnomon_FindLargestWeighted(x, w, position) &
         bind(C, name='Gnomon_FindLargestWeighted')

@@ -24,6 +24,7 @@ set(sources
   nvector/cuda/device/scatter.c
   nvector/cuda/device/workspace.c
   nvector/cuda/element_wise.c
+  nvector/cuda/error_norm.c
   nvector/cuda/fused.c
   nvector/cuda/host/backend.c
   nvector/cuda/host/loops_avx2.c

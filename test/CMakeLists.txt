@@ -8,6 +8,7 @@ set(suites_everywhere
   random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
 list(APPEND suites_everywhere block_jacobian.c jacobian_in_solvers.c preconditioned_solvers.c)
 list(APPEND suites_everywhere largest_weighted.c)
+list(APPEND suites_everywhere max_norm.c max_norm_solvers.c)
 set(suites_cuda
   call_pair.c every_kernel.c fused_shapes.c gram_schmidt.c late_launches.cpp ordering.c same_bits.c
   streams.c stress.c)
@@ -62,7 +63,7 @@ function(add_labelled_test label name backend)
   add_test(NAME ${label}.${name} COMMAND ${ARGN})
   # Spinning OpenMP threads would starve the tests that run beside them.
   set_tests_properties(${label}.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
-    ENVIRONMENT "GNOMON_BACKEND=${backend};GNOMON_DEFER=;GNOMON_SUMS=;OMP_WAIT_POLICY=passive")
+    ENVIRONMENT "GNOMON_BACKEND=${backend};GNOMON_DEFER=;GNOMON_ERROR_NORM=;GNOMON_SUMS=;OMP_WAIT_POLICY=passive")
 endfunction()
 
 function(add_skipped_test label name reason)

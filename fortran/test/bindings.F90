@@ -201,6 +201,13 @@ contains
     call round_trip(x, 'the values rise')
     call ok(FGnomon_FindLargestWeighted(x, x, position))
     call expect(position(1) == n - 1, 'the last is the largest, counted from 0')
+    call ok(FGnomon_SetErrorNorm(x, GNOMON_ERROR_NORM_MAX))
+    call expect(FGnomon_GetErrorNorm(x) == GNOMON_ERROR_NORM_MAX, 'the norm can be chosen')
+    call expect(same([FN_VWrmsNorm(x, x)], [(two * ramp(n))**2]), 'it is the largest magnitude')
+    call ok(FGnomon_SetErrorNorm(x, GNOMON_ERROR_NORM_MAX_KRYLOV))
+    call expect(same([FN_VDotProd(x, x)], [sum((two * ramp)**2)]), 'dot products can be allowed')
+    call ok(FGnomon_SetErrorNorm(x, GNOMON_ERROR_NORM_RMS))
+    call expect(FN_VWrmsNorm(x, x) < (two * ramp(n))**2, 'and the RMS norm comes back')
   end subroutine
 
   subroutine deferral()

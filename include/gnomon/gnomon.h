@@ -100,7 +100,25 @@ typedef enum GnomonSums {
 GNOMON_EXPORT SUNErrCode Gnomon_SetSums(N_Vector v, GnomonSums sums);
 GNOMON_EXPORT GnomonSums Gnomon_GetSums(N_Vector v);
 
-/* ---- Error norms ---- */
+/* ---- Error norms ----
+ * Solvers test the error with one RMS norm over all unknowns, so idle cells hide the error of an
+ * active one. The max norm holds every unknown to its tolerance. See docs/tolerances.md. */
+
+/* What N_VWrmsNorm, N_VWrmsNormMask and their array forms compute. A call follows its first input.
+ * Under both max norms they give the largest |x w|, or NaN if any is, and N_VWSqrSumLocal and
+ * N_VWSqrSumMaskLocal are refused, since MPIPlusX would make an RMS norm of them. */
+typedef enum GnomonErrorNorm {
+  GNOMON_ERROR_NORM_RMS = 0,       /* as in SUNDIALS; the default */
+  GNOMON_ERROR_NORM_MAX = 1,       /* dot products are refused, and so are Krylov solvers */
+  GNOMON_ERROR_NORM_MAX_KRYLOV = 2 /* they are allowed: the caller has set SetLSNormFactor to 1 */
+} GnomonErrorNorm;
+
+/* Later clones inherit it, so call it before the solver is initialised, and on every rank. A vector
+ * constructed under GNOMON_ERROR_NORM=max starts out with GNOMON_ERROR_NORM_MAX. */
+GNOMON_EXPORT SUNErrCode Gnomon_SetErrorNorm(N_Vector v, GnomonErrorNorm norm);
+
+/* GNOMON_ERROR_NORM_RMS, and no error, if v is not one of Gnomon's vectors. */
+GNOMON_EXPORT GnomonErrorNorm Gnomon_GetErrorNorm(N_Vector v);
 
 /* The index of the largest |x w|. A NaN counts as the largest, and the lowest index wins a tie.
  * *index is -1 at length 0 and after a failure. With a solver's local errors and error weights, it

@@ -73,8 +73,8 @@ GNOMON_EXPORT SUNErrCode Gnomon_WaitForPartials(GnomonRequest* request, GnomonPa
 GNOMON_EXPORT GnomonPartial Gnomon_MakeSumPartial(sunrealtype value, GnomonSums sums);
 
 /* The partial of both vectors together. Binned sums are bitwise independent of the order of
- * merging. It fails if either has, or with SUN_ERR_ARG_INCOMPATIBLE if they differ in kind or in
- * their sums. */
+ * merging. It fails if either has, or with SUN_ERR_ARG_INCOMPATIBLE if they differ in kind, in
+ * their sums or in their error norm. */
 GNOMON_EXPORT GnomonPartial Gnomon_MergePartials(GnomonPartial left, GnomonPartial right);
 
 /* The result over all the merged vectors, or NaN if the partial has failed. */

@@ -147,7 +147,7 @@ GNOMON_EXPORT sunrealtype N_VL1Norm_Cuda(N_Vector x);
 /* S = sum (x w)^2, over all elements or those where id > 0 */
 GNOMON_EXPORT sunrealtype N_VWSqrSumLocal_Cuda(N_Vector x, N_Vector w);
 GNOMON_EXPORT sunrealtype N_VWSqrSumMaskLocal_Cuda(N_Vector x, N_Vector w, N_Vector id);
-/* sqrt(S / length) */
+/* sqrt(S / length), or max |x w| if Gnomon_SetErrorNorm has chosen that */
 GNOMON_EXPORT sunrealtype N_VWrmsNorm_Cuda(N_Vector x, N_Vector w);
 GNOMON_EXPORT sunrealtype N_VWrmsNormMask_Cuda(N_Vector x, N_Vector w, N_Vector id);
 /* sqrt(S) */

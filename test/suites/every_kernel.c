@@ -81,6 +81,9 @@ TEST(every_variant_of_the_fused_kernels_runs) {
     c.sums = GNOMON_SUMS_ORDERED;
     c.count = 5;
     check_fused(c);
+    c.last = WRMS_NORM_MASK_ARRAY;
+    c.norm = GNOMON_ERROR_NORM_MAX;
+    check_fused(c);
   }
 }
 
@@ -90,6 +93,11 @@ TEST(the_kernel_for_a_call_with_more_arrays_than_slots_runs) {
   fill_at_random(pool, ORDINARY);
   check_against_oracle(&call, pool);
   free_pool(pool);
+}
+
+TEST(the_max_norms_kernel_for_batches_of_results_runs) {
+  check_fused((FusedCase){8, 16 * TILE + 1, .last = WRMS_NORM_MASK_ARRAY, .count = 2,
+                          .norm = GNOMON_ERROR_NORM_MAX});
 }
 
 TEST(the_kernels_that_find_the_largest_weighted_magnitude_run) {

@@ -125,6 +125,21 @@ TEST(a_mistake_on_one_rank_reaches_all) {
   destroy_distributed(&s);
 }
 
+TEST(ranks_that_disagree_on_the_norm_or_misuse_it_all_fail) {
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_ORDERED, false));
+  if (s.length == 0) CHECK_OK(Gnomon_SetErrorNorm(s.v[3], GNOMON_ERROR_NORM_MAX));
+  CHECK_NAN(N_VWrmsNorm(s.v[3], s.v[0]));
+  CHECK_REPORT("their error norm");
+  check_all_fail_until_cleared(&s);
+
+  CHECK_OK(Gnomon_SetErrorNorm(s.v[3], GNOMON_ERROR_NORM_MAX));
+  CHECK_NAN(N_VDotProd(s.v[3], s.v[3]));
+  CHECK_REPORT("SetLSNormFactor");
+  check_all_fail_until_cleared(&s);
+  destroy_distributed(&s);
+}
+
 TEST(a_vector_is_made_on_all_ranks_or_on_none) {
   const int rank = start_mpi();
   N_Vector local = N_VNew_Cuda(5, sunctx);

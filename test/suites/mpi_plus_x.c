@@ -43,3 +43,14 @@ TEST(solves_are_right_with_uneven_and_empty_ranks) {
     check_solve(rank, 0, fused);
   }
 }
+
+TEST(the_max_norm_is_refused_instead_of_bypassed) {
+  const int rank = start_mpi();
+  N_Vector x = new_ramp(rank == 0 ? N : 0, 1, 1);
+  CHECK_OK(Gnomon_SetErrorNorm(x, GNOMON_ERROR_NORM_MAX_KRYLOV));
+  N_Vector all_x = N_VMake_MPIPlusX(MPI_COMM_WORLD, x, sunctx);
+  CHECK_NAN(N_VWrmsNorm(all_x, all_x));
+  CHECK_REPORT("Use Gnomon_NewMPIVector");
+  N_VDestroy(all_x);
+  DESTROY(x);
+}

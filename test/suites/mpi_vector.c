@@ -88,6 +88,33 @@ TEST(the_largest_weighted_magnitude_has_a_global_index_in_any_partition) {
   free_separate(empty);
 }
 
+TEST(the_max_norm_merges_by_maximum_and_leaves_sums_of_the_callers_numbers_alone) {
+  Distributed s;
+  CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, true));
+  N_Vector* whole = s.whole->vectors;
+  for (size_t k = 0; k < VECTORS; k++) {
+    CHECK_OK(Gnomon_SetErrorNorm(s.v[k], GNOMON_ERROR_NORM_MAX));
+    CHECK_OK(Gnomon_SetErrorNorm(whole[k], GNOMON_ERROR_NORM_MAX));
+  }
+  const int before = collectives;
+  Real norms[2];
+  CHECK_OK(N_VWrmsNormMaskVectorArray(2, s.v, s.v + 2, s.v[4], norms));
+  CHECK_EQ(collectives, before + 1);
+  for (size_t j = 0; j < 2; j++)
+    CHECK_EQ(norms[j], N_VWrmsNormMask(whole[j], whole[2 + j], whole[4]));
+  GnomonMPIRequest request = NULL;
+  CHECK_OK(Gnomon_BeginMPIReduction(GNOMON_WRMS_NORM, s.v[0], s.v[1], NULL, &request));
+  CHECK_OK(Gnomon_WaitMPIRequest(&request, norms));
+  N_VProd(whole[0], whole[1], whole[2]);
+  CHECK_EQ(norms[0], N_VMaxNorm(whole[2]));
+
+  Real flags[] = {1, (Real)s.rank};
+  CHECK_OK(N_VDotProdMultiAllReduce(2, s.v[0], flags));
+  CHECK_EQ(flags[0], RANKS);
+  CHECK_EQ(flags[1], 6);
+  destroy_distributed(&s);
+}
+
 TEST(a_single_buffer_is_one_collective_and_keeps_its_bins) {
   Distributed s;
   CHECK(distribute(&s, partitions, GNOMON_SUMS_BINNED, false));

@@ -42,6 +42,8 @@ void check_fused(FusedCase c) {
   for (size_t k = 0; k < vectors; k++) {
     CHECK_OK(Gnomon_SetSums(eager->vectors[k], c.sums));
     CHECK_OK(Gnomon_SetSums(deferred->vectors[k], c.sums));
+    CHECK_OK(Gnomon_SetErrorNorm(eager->vectors[k], c.norm));
+    CHECK_OK(Gnomon_SetErrorNorm(deferred->vectors[k], c.norm));
   }
 
   // The host backend takes the eager steps, because it is much faster than the emulator.

@@ -12,6 +12,7 @@ typedef struct {
   size_t count;  // of `last`, if it takes lists
   Aliasing aliasing;
   GnomonSums sums;
+  GnomonErrorNorm norm;
   bool unaligned;  // the first input of `last`
 } FusedCase;
 

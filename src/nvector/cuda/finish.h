@@ -12,8 +12,9 @@ typedef struct {
 } GnScope;
 
 static inline GnKindTraits gn_scope_traits(GnScope scope) {
-  return scope.max_norm ? (GnKindTraits){GN_WEIGHTED_MAX, GN_TOTAL_ITSELF}
-                        : gn_kind_traits(scope.kind);
+  if (!scope.max_norm) return gn_kind_traits(scope.kind);
+  return (GnKindTraits){scope.kind == GNOMON_WRMS_NORM ? GN_WEIGHTED_MAX : GN_MASKED_MAX,
+                        GN_TOTAL_ITSELF};
 }
 
 // At length 0 the total is not read.

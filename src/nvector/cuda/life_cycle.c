@@ -68,7 +68,9 @@ static N_Vector new_root(const char* function, sunindextype length, bool managed
   }
   bool binned = false;
   bool deferred = false;
+  GnomonErrorNorm norm = GNOMON_ERROR_NORM_RMS;
   if (!gn_read_sums_variable(sunctx, function, &binned) ||
+      !gn_read_norm_variable(sunctx, function, &norm) ||
       !gn_read_defer_variable(sunctx, function, &deferred))
     return NULL;
   int devices = 0;
@@ -80,6 +82,7 @@ static N_Vector new_root(const char* function, sunindextype length, bool managed
   gn_fill_op_table(v->ops);
   gn_private(v)->managed = managed;
   gn_private(v)->binned = binned;
+  gn_private(v)->error_norm = norm;
   gn_make_shared(v);
   content->length = length;
   content->mem_helper = helper ? helper : SUNMemoryHelper_Cuda(sunctx);
@@ -107,6 +110,7 @@ static N_Vector new_clone(const char* function, N_Vector w) {
   gn_private(v)->managed = gn_private(w)->managed;
   gn_private(v)->deferred = gn_private(w)->deferred;
   gn_private(v)->binned = gn_private(w)->binned;
+  gn_private(v)->error_norm = gn_private(w)->error_norm;
   gn_private(v)->use.stream_id = gn_private(w)->use.stream_id;
   if (gn_private(v)->managed) gn_make_shared(v);
   content->length = origin->length;

@@ -1,7 +1,6 @@
 // The getters and setters of a vector's arrays.
 #include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/host_array.h"
-#include "nvector/cuda/wrapper.h"
 #include "runtime/host_memory.h"
 
 // The caller may keep the array that v computes in, so nothing on v is deferred from now on.
@@ -29,7 +28,7 @@ static GnReal* device_array(N_Vector v) {
 }
 
 sunrealtype* Gnomon_BorrowDeviceArray(N_Vector v) {
-  if (gn_is_wrapper(v)) v = ((GnWrapper*)v->content)->local;
+  v = gn_local_or_self(v);
   if (gn_check_vector(v, __func__) != SUN_SUCCESS) return NULL;
   (void)gn_report_status(v->sunctx, __func__, gn_flush_vector(v));
   return device_array(v);

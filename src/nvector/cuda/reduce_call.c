@@ -1,10 +1,13 @@
 #include "nvector/cuda/reduce_call.h"
 
 #include "nvector/cuda/context/queue.h"
+#include "nvector/cuda/vector.h"
 
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind) {
-  return (GnScope){kind, call->dispatch.binned && gn_reduce_is_sum(gn_op_of(kind)), false,
-                   call->length};
+  GnScope scope = {kind, .max_norm = gn_is_error_norm(kind) && gn_has_max_norm(call->first),
+                   .length = call->length};
+  scope.binned = call->dispatch.binned && gn_reduce_is_sum(gn_scope_traits(scope).op);
+  return scope;
 }
 
 static size_t batch_size(const GnCall* call, size_t first) {
@@ -55,8 +58,8 @@ GnStatus gn_compute_results(const GnCall* call, GnScope scope, GnReal* results) 
 SUNErrCode gn_reduce_call(const char* function, GnReduceOperation operation, GnReal* results) {
   operation.operands.lacks_array = !results;
   GnCall call GN_ENDED_ON_EXCEPTION;
-  if (gn_call_begin(&call, function, GN_CALL_REDUCTION, &operation.operands) &&
-      gn_call_may_wait(&call))
+  const bool has_work = gn_call_begin(&call, function, GN_CALL_REDUCTION, &operation.operands);
+  if (gn_error_norm_allows(&call, operation.kind) && has_work && gn_call_may_wait(&call))
     call.status = gn_compute_results(&call, gn_scope_of(&call, operation.kind), results);
 
   if (results && call.first && (gn_failed(call.status) || call.length == 0)) {

@@ -55,6 +55,15 @@ static inline GnReduceOperation gn_many_reductions(GnomonReduction kind, int cou
 
 // ---- What all calls that reduce share
 
+// Whether the kind follows Gnomon_SetErrorNorm.
+static inline bool gn_is_error_norm(GnomonReduction kind) {
+  return kind == GNOMON_WRMS_NORM || kind == GNOMON_WRMS_NORM_MASK;
+}
+
+// For a call that has begun, even with nothing to do. Refuses a reduction that would be misused
+// under the first input's error norm. Returns false if the call has failed, now or earlier.
+bool gn_error_norm_allows(GnCall* call, GnomonReduction kind);
+
 GnScope gn_scope_of(const GnCall* call, GnomonReduction kind);
 
 // Submits the results from `first` on, up to GN_MAX_RESULTS of them.

@@ -101,7 +101,7 @@ SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,
   const bool has_work = gn_call_begin(&call, function, GN_CALL_REQUEST, &operation.operands);
   check_arguments(&call, operation.kind, request);
   GnomonRequest made GN_CLEANUP(destroy) =
-      gn_failed(call.status) ? NULL : new_request(&call, operation.kind);
+      gn_error_norm_allows(&call, operation.kind) ? new_request(&call, operation.kind) : NULL;
   if (made && has_work && gn_call_may_wait(&call)) call.status = submit_batches(&call, made);
   const SUNErrCode code = gn_call_end(&call);
   if (request && code == SUN_SUCCESS) {

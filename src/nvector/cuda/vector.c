@@ -1,8 +1,6 @@
 // A vector's properties, and the checks that all entry points share.
 #include "nvector/cuda/vector.h"
 
-#include "nvector/cuda/wrapper.h"
-
 void gn_report_vector(N_Vector v, const char* function, GnStatus problem) {
   gn_report(v ? v->sunctx : NULL, function, problem.code, "the vector %s", problem.what);
 }

@@ -6,6 +6,7 @@
 
 #include "common/report.h"
 #include "nvector/cuda/context/stream_move.h"
+#include "nvector/cuda/wrapper.h"
 #include "runtime/policy.h"
 
 // What is known of a vector's host array.
@@ -35,6 +36,7 @@ typedef struct {
   bool managed;
   bool deferred;
   bool binned;
+  GnomonErrorNorm error_norm;
   // The caller may hold a pointer to the array, so operations on the vector are launched before the
   // call returns.
   atomic_bool shared;
@@ -154,6 +156,15 @@ static inline void gn_make_shared(N_Vector v) {
 bool gn_read_sums_variable(SUNContext sunctx, const char* function, bool* binned);
 
 static inline bool gn_is_sums(GnomonSums sums) { return (unsigned)sums <= GNOMON_SUMS_BINNED; }
+
+// ---- error_norm.c
+
+// Reads GNOMON_ERROR_NORM. Returns false after reporting a bad value.
+bool gn_read_norm_variable(SUNContext sunctx, const char* function, GnomonErrorNorm* norm);
+
+static inline bool gn_has_max_norm(N_Vector v) {
+  return gn_private(v)->error_norm != GNOMON_ERROR_NORM_RMS;
+}
 
 // ---- op_table.c, element_wise.c and reductions.c
 

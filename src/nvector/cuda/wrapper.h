@@ -34,3 +34,8 @@ static inline bool gn_is_wrapper(N_Vector v) {
 static inline const GnWrapperOps* gn_wrapper_ops(N_Vector v) {
   return gn_is_wrapper(v) ? ((const GnWrapper*)v->content)->ops : NULL;
 }
+
+// The local vector of a wrapper. Any other vector, or NULL, is returned as it is.
+static inline N_Vector gn_local_or_self(N_Vector v) {
+  return gn_is_wrapper(v) ? ((const GnWrapper*)v->content)->local : v;
+}

@@ -53,12 +53,11 @@ SUNErrCode gn_allreduce_finish(const GnAllreduce* allreduce, const char* functio
   }
   if (code == SUN_SUCCESS) return code;
   gn_comm_fail(collective->context, code);
-  return gn_report(
-      collective->context->sunctx, function, code, "the values cannot be trusted: %s",
-      code == SUN_ERR_ARG_INCOMPATIBLE
-          ? "a rank had incompatible operands, or the ranks differ in their reduction or in "
-            "their kind of sums"
-          : "an operation failed on at least one rank, which has reported it");
+  return gn_report(collective->context->sunctx, function, code, "the values cannot be trusted: %s",
+                   code == SUN_ERR_ARG_INCOMPATIBLE
+                       ? "a rank had incompatible operands, or the ranks differ in their "
+                         "reduction, their kind of sums or their error norm"
+                       : "an operation failed on at least one rank, which has reported it");
 }
 
 SUNErrCode gn_allreduce_now(GnAllreduce* allreduce, const char* function, GnReal* results) {

@@ -15,7 +15,8 @@ static cudaError_t launch_reduction(const GnWork* work, const GnLaunch* launch, 
 
 bool gn_cuda_can_fuse(const GnReduction* reduction) {
   if (reduction->binned) return reduction->count <= GN_MAX_BINNED_PROGRAM_RESULTS;
-  return reduction->count == 1 || gn_reduce_is_sum(reduction->op);
+  const GnCombiner combiner = gn_combiner(reduction->op);
+  return reduction->count == 1 || combiner == GN_SUM || combiner == GN_MAXIMUM;
 }
 
 GnStatus gn_cuda_run(const GnWork* work, const GnLaunch* launch, GnFuture* future) {

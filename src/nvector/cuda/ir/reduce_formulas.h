@@ -64,6 +64,8 @@ typedef enum {
     gn_larger(partial, GN_MATH(fabs)(x)))                                                          \
   X(GN_WEIGHTED_MAX,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_MAXIMUM,        GN_NO_OUTPUT,      \
     gn_larger(partial, gn_weighted_magnitude(x, y)))                                               \
+  X(GN_MASKED_MAX,       GN_READS_X_AND_Y, GN_COMMON_MASK,   GN_MAXIMUM,        GN_NO_OUTPUT,      \
+    gn_larger(partial, gn_weighted_magnitude(gn_masked(common, x), gn_masked(common, y))))         \
   X(GN_MIN,              GN_READS_X,       GN_NO_COMMON,     GN_MINIMUM,        GN_NO_OUTPUT,      \
     gn_smaller(partial, x))                                                                        \
   X(GN_MIN_QUOTIENT,     GN_READS_X_AND_Y, GN_NO_COMMON,     GN_CAPPED_MINIMUM, GN_NO_OUTPUT,      \

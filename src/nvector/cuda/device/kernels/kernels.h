@@ -80,7 +80,7 @@ cudaError_t gn_launch_search(const void* work, const GnScratch* scratch, const G
 enum { GN_MAX_BINNED_PROGRAM_RESULTS = 4 };
 
 // For an ordered reduction, and for binned sums. All results are one
-// batch, and only sums may have several. The policy's grid algorithm is ignored.
+// batch, and only sums and maxima may have several. The policy's grid algorithm is ignored.
 cudaError_t gn_launch_program_reduce(const GnWork* program, const GnScratch* scratch,
                                      const GnLaunch* launch);
 cudaError_t gn_launch_program_binned(const GnWork* program, const GnScratch* scratch,

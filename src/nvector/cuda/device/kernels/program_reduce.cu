@@ -223,9 +223,11 @@ template <typename V>
 auto kernel_for(const ProgramReduction& reduction) {
   using Prog = typename V::Program;
   if constexpr (V::kRows == 1) {
-    // Only sums come several at a time.
+    // Only sums and maxima come several at a time.
     if (reduction.results > GN_TILE_ROWS)
-      return program_reduce_kernel<GN_SUM, kLargestBatch, Prog, 1>;
+      return gn_reduce_is_sum(reduction.op)
+                 ? program_reduce_kernel<GN_SUM, kLargestBatch, Prog, 1>
+                 : program_reduce_kernel<GN_MAXIMUM, kLargestBatch, Prog, 1>;
   }
   switch (gn_combiner(reduction.op)) {
 #define GN_CASE(name, ...) \
