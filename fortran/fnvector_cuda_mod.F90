@@ -4,9 +4,9 @@
 module fnvector_cuda_mod
   use, intrinsic :: iso_c_binding
 #if SUNDIALS_VERSION_MAJOR >= 7
-  use fsundials_core_mod, only: N_Vector
+  use fsundials_core_mod, only: N_Vector, N_Vector_Ops
 #else
-  use fsundials_nvector_mod, only: N_Vector
+  use fsundials_nvector_mod, only: N_Vector, N_Vector_Ops
 #endif
   implicit none
   private
@@ -53,6 +53,11 @@ module fnvector_cuda_mod
     end subroutine
 
     integer(c_int) function query(v) bind(C)
+      import
+      type(N_Vector), target :: v
+    end function
+
+    integer(GNOMON_INDEX_KIND) function length_query(v) bind(C)
       import
       type(N_Vector), target :: v
     end function
@@ -376,11 +381,6 @@ module fnvector_cuda_mod
       import
       type(N_Vector), target :: v
     end function
-
-    integer(GNOMON_INDEX_KIND) function length_of(v) bind(C, name='N_VGetLength_Cuda')
-      import
-      type(N_Vector), target :: v
-    end function
   end interface
 
 contains
@@ -460,12 +460,18 @@ contains
     if (c_associated(address)) call c_f_pointer(address, v)
   end function
 
+  ! The array of an MPI vector has the local length, which SUNDIALS 6.4 has no function for.
   function array_at(address, v) result(array)
     type(c_ptr), intent(in) :: address
     type(N_Vector), target :: v
     real(c_double), pointer :: array(:)
+    type(N_Vector_Ops), pointer :: ops
+    procedure(length_query), pointer :: local_length
     array => null()
-    if (c_associated(address)) call c_f_pointer(address, array, [length_of(v)])
+    if (.not. c_associated(address)) return
+    call c_f_pointer(v%ops, ops)
+    call c_f_procpointer(ops%nvgetlocallength, local_length)
+    call c_f_pointer(address, array, [local_length(v)])
   end function
 
 end module

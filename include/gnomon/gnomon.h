@@ -1,5 +1,8 @@
 /* What Gnomon adds to the NVECTOR_CUDA interface. nvector/nvector_cuda.h includes this file, so
- * code that must also build against SUNDIALS's own vector can test GNOMON_VERSION_MAJOR. */
+ * code that must also build against SUNDIALS's own vector can test GNOMON_VERSION_MAJOR.
+ *
+ * On Gnomon's MPI vector these functions act on this rank's local vector, unless they say
+ * otherwise. */
 #ifndef GNOMON_GNOMON_H
 #define GNOMON_GNOMON_H
 
@@ -41,7 +44,9 @@ typedef enum GnomonBackend {
  * GNOMON_BACKEND. Existing vectors keep theirs, and a clone always has that of its origin. */
 GNOMON_EXPORT SUNErrCode Gnomon_SetBackend(GnomonBackend backend);
 
-/* GNOMON_BACKEND_CUDA or GNOMON_BACKEND_HOST; GNOMON_BACKEND_UNSET if v is not a Gnomon vector. */
+/* GNOMON_BACKEND_CUDA or GNOMON_BACKEND_HOST; GNOMON_BACKEND_UNSET if v is not a Gnomon vector.
+ * MPIPlusX and ManyVector are not, whatever their parts are, and the first question about one
+ * prints a warning. Ask about a part instead. */
 GNOMON_EXPORT GnomonBackend Gnomon_GetVectorBackend(N_Vector v);
 
 /* ---- Streams and policies ---- */
@@ -137,7 +142,8 @@ typedef enum GnomonScatter {
 /* z[index[k]] += value[k] for k < count. Indices may repeat. Both arrays must be where z's backend
  * can read them, apart from z, and ready in the order of z's stream; they stay in use until that
  * stream has run the additions. It first waits for a test of the indices, so it cannot be captured
- * into a graph. An index out of range is an error: nothing is added, and z gets a sticky error. */
+ * into a graph. An index out of range is an error: nothing is added, and z gets a sticky error.
+ * An MPI vector is refused: pass its local vector. */
 GNOMON_EXPORT SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index,
                                            const sunrealtype* value, N_Vector z,
                                            GnomonScatter strategy);
@@ -157,7 +163,7 @@ GNOMON_EXPORT sunbooleantype Gnomon_IsDeferred(N_Vector v);
 
 /* As N_VGetDeviceArrayPointer, but v does not become shared, so a callback that borrows keeps all
  * the fusion. Put your work on v's stream before the next operation on v, and then forget the
- * pointer. v may be an MPI vector. Returns NULL if v has no array. */
+ * pointer. Returns NULL if v has no array. */
 GNOMON_EXPORT sunrealtype* Gnomon_BorrowDeviceArray(N_Vector v);
 
 /* Puts all queued operations of v and its clones on their stream. It does not wait for them. */
@@ -191,6 +197,7 @@ GNOMON_EXPORT SUNMemoryHelper Gnomon_NewPoolHelper(size_t keep_bytes, SUNContext
 /* ---- Failures ----
  * Solvers ignore most return values, so an operation that failed or was refused sets a sticky error
  * on its vectors and their clones. Their reductions then return NaN, and their copies report again.
+ * These two functions refuse an MPI vector, which has its own.
  */
 
 /* Waits for v's stream, then returns the code of v's sticky error, or SUN_SUCCESS. Call it after a

@@ -27,7 +27,7 @@ extern "C" {
 GNOMON_EXPORT N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local,
                                            SUNContext sunctx);
 
-/* This rank's local vector, or NULL if v is not an MPI vector. It stays v's. */
+/* This rank's local vector, which stays v's. NULL, and no error, if v is not an MPI vector. */
 GNOMON_EXPORT N_Vector Gnomon_GetLocalVector(N_Vector v);
 
 /* For v and its clones on this rank: the collectives begun, and the time spent inside MPI on them,

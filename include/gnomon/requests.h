@@ -32,7 +32,7 @@ typedef struct GnomonRequest_* GnomonRequest;
 /* Queues the reduction on the stream, as an element-wise operation would be, and returns. Later
  * operations may overwrite the operands. On the host backend it computes before it returns.
  * first, second and third are the N_V function's arguments in order; those it lacks are ignored.
- * On failure *request is NULL. */
+ * On failure *request is NULL. MPI vectors are refused: they have requests of their own. */
 GNOMON_EXPORT SUNErrCode Gnomon_BeginReduction(GnomonReduction kind, N_Vector first,
                                                N_Vector second, N_Vector third,
                                                GnomonRequest* request);

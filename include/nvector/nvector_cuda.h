@@ -11,6 +11,8 @@
  *   untouched. A vector that should have been written, and was not, gets a sticky error.
  * Lengths. All operands have one length, but the second input of an operation that only writes
  *   vectors may be longer.
+ * The MPI vector. Pointers, copies, buffers, printing and policies are those of its local vector.
+ *   The other functions refuse it: call SUNDIALS's generic ones.
  *
  * Gnomon's own additions are in the headers under gnomon/. */
 #ifndef GNOMON_NVECTOR_CUDA_H
@@ -72,7 +74,7 @@ GNOMON_EXPORT void N_VDestroy_Cuda(N_Vector v);
 
 /* ---- Properties and data ---- */
 
-/* SUNDIALS_NVEC_CUDA, on either backend. */
+/* SUNDIALS_NVEC_CUDA, on either backend; SUNDIALS_NVEC_CUSTOM for an MPI vector. */
 GNOMON_EXPORT N_Vector_ID N_VGetVectorID_Cuda(N_Vector v);
 /* 0 after an error. */
 GNOMON_EXPORT sunindextype N_VGetLength_Cuda(N_Vector v);

@@ -1,5 +1,6 @@
 # The suites that run on several ranks, in programs of their own so that the others need no MPI.
 set(vector_suites mpi_blocks mpi_failures mpi_requests mpi_solves mpi_vector)
+list(APPEND vector_suites mpi_functions)
 if(NOT gnomon_has_mpi OR NOT MPIEXEC_EXECUTABLE)
   foreach(suite IN LISTS vector_suites ITEMS mpi_plus_x)
     add_skipped_test(host ${suite} "there is no MPI")
@@ -20,6 +21,9 @@ add_test_program(gnomon_mpi_tests gnomon_test_support ${suites})
 target_link_libraries(gnomon_mpi_tests PRIVATE Gnomon::mpi ${libraries})
 add_test_program(gnomon_emulated_mpi_tests gnomon_emulated_test_support ${suites})
 target_link_libraries(gnomon_emulated_mpi_tests PRIVATE gnomon_emulated_mpi ${libraries})
+
+set_source_files_properties(../suites/mpi_functions.c PROPERTIES
+  COMPILE_DEFINITIONS "HEADERS=\"${PROJECT_SOURCE_DIR}/include\"")
 
 function(add_mpi_suite suite ranks)
   set(launcher ${mpi_launcher} ${ranks})

@@ -145,7 +145,7 @@ TEST(a_vector_is_made_on_all_ranks_or_on_none) {
   N_Vector local = N_VNew_Cuda(5, sunctx);
   CHECK(!Gnomon_NewMPIVector(MPI_COMM_WORLD, rank == 2 ? NULL : local, sunctx));
   CHECK_REPORT("could not be made on 1 of the ranks");
-  CHECK(!Gnomon_NewMPIVector(MPI_COMM_NULL, local, sunctx) && !Gnomon_GetLocalVector(local));
+  CHECK(!Gnomon_NewMPIVector(MPI_COMM_NULL, local, sunctx));
   CHECK_REPORT("the communicator is MPI_COMM_NULL\n");
   DESTROY(local);
 }

@@ -37,7 +37,10 @@ GN_INLINE GnStatus vector_problem(const GnCall* call, N_Vector* operand) {
     if (gn_failed(problem)) return problem;
   }
   N_Vector v = *operand;
-  if (!gn_is_vector(v)) return gn_vector_problem(v);
+  if (!gn_is_vector(v))
+    return gn_is_wrapper(v) && call->operands->mpi_refusal
+               ? gn_failure(SUN_ERR_ARG_WRONGTYPE, call->operands->mpi_refusal)
+               : gn_vector_problem(v);
   const GnStatus problem = context_problem(call, gn_context(v));
   return gn_failed(problem) ? problem : gn_array_problem(v, gn_content(v)->device_data);
 }

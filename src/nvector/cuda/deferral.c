@@ -33,22 +33,26 @@ GnStatus gn_flush_vector(N_Vector v) {
 }
 
 SUNErrCode Gnomon_SetDeferred(N_Vector v, sunbooleantype on) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   return gn_report_status(v->sunctx, __func__, gn_set_deferred(v, on != SUNFALSE));
 }
 
 sunbooleantype Gnomon_IsDeferred(N_Vector v) {
+  v = gn_local_or_self(v);
   return gn_check_vector(v, __func__) == SUN_SUCCESS && gn_private(v)->deferred;
 }
 
 SUNErrCode Gnomon_Flush(N_Vector v) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   return gn_report_status(v->sunctx, __func__, gn_flush_vector(v));
 }
 
 SUNErrCode Gnomon_GetCounter(N_Vector v, GnomonCounter counter, uint64_t* value) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   if (!value) return gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");

@@ -59,6 +59,10 @@ void gn_fill_op_table(N_Vector_Ops ops) {
 }
 
 static SUNErrCode enable(N_Vector v, const char* function, Toggle toggle, sunbooleantype on) {
+  if (gn_is_wrapper(v))
+    return gn_report(
+        v->sunctx, function, SUN_ERR_ARG_WRONGTYPE,
+        "the vector is an MPI vector, whose fused operations are always on: leave this call out");
   const SUNErrCode code = gn_check_vector(v, function);
   if (code == SUN_SUCCESS) set_entries(v->ops, toggle, on != SUNFALSE);
   return code;

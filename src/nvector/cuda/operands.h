@@ -67,6 +67,9 @@ typedef struct {
   // replaces *v, which is not NULL, by the vector inside, or says what is wrong as in "is not an
   // MPI vector". Unless `first` is NULL, it also checks that *v may be used with that wrapper.
   GnStatus (*unwrap)(N_Vector* v, N_Vector first);
+
+  // Without `unwrap`, an MPI vector is refused. This says why, if the usual advice does not fit.
+  const char* mpi_refusal;
 } GnOperands;
 
 static inline GnOperand gn_one(N_Vector v) {

@@ -35,6 +35,7 @@ sunrealtype* Gnomon_BorrowDeviceArray(N_Vector v) {
 }
 
 sunrealtype* N_VGetDeviceArrayPointer_Cuda(N_Vector v) {
+  v = gn_local_or_self(v);
   if (gn_check_and_flush(v, __func__) != SUN_SUCCESS) return NULL;
   if (gn_device_array(v)) share(v, __func__);
   return device_array(v);
@@ -47,7 +48,9 @@ static GnReal* host_array(N_Vector v, const char* function) {
   return array;
 }
 
-sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) { return host_array(v, __func__); }
+sunrealtype* N_VGetHostArrayPointer_Cuda(N_Vector v) {
+  return host_array(gn_local_or_self(v), __func__);
+}
 
 GnReal* gn_generic_get_array(N_Vector v) {
   static const char function[] = "N_VGetArrayPointer";
@@ -83,11 +86,11 @@ static bool set_array(N_Vector v, const char* function, GnReal* array, bool on_h
 }
 
 void N_VSetHostArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
-  (void)set_array(v, __func__, array, true);
+  (void)set_array(gn_local_or_self(v), __func__, array, true);
 }
 
 void N_VSetDeviceArrayPointer_Cuda(sunrealtype* array, N_Vector v) {
-  (void)set_array(v, __func__, array, false);
+  (void)set_array(gn_local_or_self(v), __func__, array, false);
 }
 
 void gn_generic_set_array(GnReal* array, N_Vector v) {

@@ -48,6 +48,7 @@ static SUNErrCode install(N_Vector v, const char* function, Policies made, GnSta
 
 SUNErrCode N_VSetKernelExecPolicy_Cuda(N_Vector v, SUNCudaExecPolicy* streaming,
                                        SUNCudaExecPolicy* reduction) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_and_flush(v, __func__);
   if (code != SUN_SUCCESS) return code;
   Policies made = {0};
@@ -57,6 +58,7 @@ SUNErrCode N_VSetKernelExecPolicy_Cuda(N_Vector v, SUNCudaExecPolicy* streaming,
 }
 
 SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_and_flush(v, __func__);
   if (code != SUN_SUCCESS) return code;
   N_VectorContent_Cuda content = gn_content(v);
@@ -68,6 +70,7 @@ SUNErrCode Gnomon_SetStream(N_Vector v, cudaStream_t stream) {
 }
 
 SUNErrCode Gnomon_GetStream(N_Vector v, cudaStream_t* stream) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   if (!stream) return gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");

@@ -113,12 +113,16 @@ SUNErrCode gn_request_call(const char* function, GnReduceOperation operation,
 
 SUNErrCode Gnomon_BeginReduction(GnomonReduction kind, N_Vector first, N_Vector second,
                                  N_Vector third, GnomonRequest* request) {
-  return gn_request_call(__func__, gn_single_reduction(kind, first, second, third), request);
+  GnReduceOperation operation = gn_single_reduction(kind, first, second, third);
+  operation.operands.mpi_refusal = "is an MPI vector: call Gnomon_BeginMPIReduction";
+  return gn_request_call(__func__, operation, request);
 }
 
 SUNErrCode Gnomon_BeginReductions(GnomonReduction kind, int count, N_Vector* X, N_Vector* Y,
                                   N_Vector common, GnomonRequest* request) {
-  return gn_request_call(__func__, gn_many_reductions(kind, count, X, Y, common), request);
+  GnReduceOperation operation = gn_many_reductions(kind, count, X, Y, common);
+  operation.operands.mpi_refusal = "is an MPI vector: call Gnomon_BeginMPIReductions";
+  return gn_request_call(__func__, operation, request);
 }
 
 // ---- Ending

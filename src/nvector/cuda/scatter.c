@@ -47,7 +47,10 @@ static void run(GnCall* call, GnScatter* scatter, GnomonScatter strategy) {
 
 SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* index, const sunrealtype* value,
                              N_Vector z, GnomonScatter strategy) {
-  const GnOperands operands = {1, 1, .z = gn_one(z)};
+  const GnOperands operands = {1, 1, .z = gn_one(z),
+                               .mpi_refusal =
+                                   "is an MPI vector: pass Gnomon_GetLocalVector of it, with "
+                                   "indices that count from this rank's first element"};
   GnCall call GN_ENDED_ON_EXCEPTION;
   (void)gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands);
   if (!gn_failed(call.status)) {  // an empty vector's arguments are checked too

@@ -17,12 +17,20 @@ static SUNErrCode wait_for_faults(N_Vector v, const char* function) {
   return gn_report_status(v->sunctx, function, gn_wait_for_vector(v, false));
 }
 
+// An MPI vector has a sticky error of its own, which all ranks must agree on.
+static SUNErrCode refuse_mpi_vector(N_Vector v, const char* function, const char* instead) {
+  return gn_report(v->sunctx, function, SUN_ERR_ARG_WRONGTYPE,
+                   "the vector is an MPI vector: call %s on all ranks", instead);
+}
+
 SUNErrCode Gnomon_GetFailure(N_Vector v) {
+  if (gn_is_wrapper(v)) return refuse_mpi_vector(v, __func__, "Gnomon_GetMPIFailure");
   const SUNErrCode code = wait_for_faults(v, __func__);
   return gn_is_vector(v) ? gn_sticky_error(gn_context(v)).code : code;
 }
 
 SUNErrCode Gnomon_ClearFailure(N_Vector v) {
+  if (gn_is_wrapper(v)) return refuse_mpi_vector(v, __func__, "Gnomon_ClearMPIFailure");
   const SUNErrCode code = wait_for_faults(v, __func__);
   if (code == SUN_SUCCESS) atomic_store(&gn_context(v)->sticky_error, SUN_SUCCESS);
   return code;

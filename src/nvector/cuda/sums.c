@@ -12,6 +12,7 @@ bool gn_read_sums_variable(SUNContext sunctx, const char* function, bool* binned
 }
 
 SUNErrCode Gnomon_SetSums(N_Vector v, GnomonSums sums) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   if (!gn_is_sums(sums))
@@ -22,6 +23,7 @@ SUNErrCode Gnomon_SetSums(N_Vector v, GnomonSums sums) {
 }
 
 GnomonSums Gnomon_GetSums(N_Vector v) {
+  v = gn_local_or_self(v);
   const bool binned = gn_check_vector(v, __func__) == SUN_SUCCESS && gn_private(v)->binned;
   return binned ? GNOMON_SUMS_BINNED : GNOMON_SUMS_ORDERED;
 }

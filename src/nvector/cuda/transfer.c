@@ -70,6 +70,7 @@ static size_t length_of(N_Vector v) { return (size_t)gn_content(v)->length; }
 // ---- The host array
 
 static void copy_host_array(N_Vector v, const char* function, Direction direction) {
+  v = gn_local_or_self(v);
   if (gn_check_vector(v, function) != SUN_SUCCESS) return;
   gn_note_copy(v, direction == TO_DEVICE);
   SUNMemory host = gn_content(v)->host_data;
@@ -85,6 +86,7 @@ void N_VCopyFromDevice_Cuda(N_Vector v) { copy_host_array(v, __func__, FROM_DEVI
 // ---- Buffers. Users store these, so the format is fixed: the raw values in order.
 
 SUNErrCode N_VBufSize_Cuda(N_Vector v, sunindextype* bytes) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = gn_check_vector(v, __func__);
   if (code != SUN_SUCCESS) return code;
   if (!bytes) return gn_report(v->sunctx, __func__, SUN_ERR_ARG_CORRUPT, "the output is NULL");
@@ -99,6 +101,7 @@ SUNErrCode N_VBufSize_Cuda(N_Vector v, sunindextype* bytes) {
 }
 
 static SUNErrCode copy_buffer(N_Vector v, const char* function, Direction direction, void* buffer) {
+  v = gn_local_or_self(v);
   const SUNErrCode code = check_device_array(v, function, direction);
   if (code != SUN_SUCCESS) return code;
   if (length_of(v) == 0) return conclude(v, function, gn_ok());
@@ -119,6 +122,7 @@ SUNErrCode N_VBufUnpack_Cuda(N_Vector v, void* buffer) {
 // ---- Printing
 
 static void print(N_Vector v, const char* function, FILE* file) {
+  v = gn_local_or_self(v);
   enum { CHUNK = 1024 };
   if (check_device_array(v, function, FROM_DEVICE) != SUN_SUCCESS) return;
   GnStatus status = file ? gn_ok() : gn_failure(SUN_ERR_ARG_CORRUPT, "the file is NULL");

@@ -75,7 +75,11 @@ static inline bool gn_is_vector(N_Vector v) {
 // Why v is not a Gnomon vector, as the end of a sentence about it.
 static inline GnStatus gn_vector_problem(N_Vector v) {
   if (!v) return gn_failure(SUN_ERR_ARG_CORRUPT, "is NULL");
-  return gn_is_vector(v) ? gn_ok() : gn_failure(SUN_ERR_ARG_WRONGTYPE, "is not a CUDA vector");
+  if (gn_is_vector(v)) return gn_ok();
+  return gn_failure(SUN_ERR_ARG_WRONGTYPE,
+                    gn_is_wrapper(v) ? "is an MPI vector: call the function for any N_Vector "
+                                       "(without _Cuda), or pass Gnomon_GetLocalVector of it"
+                                     : "is not a CUDA vector");
 }
 
 // Why v's length and one of its arrays cannot be used together, likewise.

@@ -62,7 +62,7 @@ static SUNErrCode wrms_mask_array(int count, N_Vector* X, N_Vector* W, N_Vector 
 
 // ---- Single-buffer reductions. Only binned sums need the cache: an ordered partial is its value.
 
-static bool is_binned(N_Vector x) { return Gnomon_GetSums(gn_local_of(x)) == GNOMON_SUMS_BINNED; }
+static bool is_binned(N_Vector x) { return Gnomon_GetSums(x) == GNOMON_SUMS_BINNED; }
 
 // Like every operation that does not communicate, it returns success on an MPI vector.
 static SUNErrCode dot_multi_local(int count, N_Vector x, N_Vector* Y, GnReal* dots) {
@@ -100,7 +100,7 @@ static SUNErrCode dot_multi_all_reduce(int count, N_Vector x, GnReal* sums) {
   for (int j = 0; sums && j < count; j++) {
     GnomonPartial* partial = &allreduce.collective.partials[j];
     if (!gn_cache_take(&context->cached_partials, &sums[j], partial) || !is_binned(x))
-      *partial = Gnomon_MakeSumPartial(sums[j], Gnomon_GetSums(gn_local_of(x)));
+      *partial = Gnomon_MakeSumPartial(sums[j], Gnomon_GetSums(x));
   }
   return gn_allreduce_now(&allreduce, function, sums);
 }

@@ -5,6 +5,7 @@
 
 #include "common/empty_object.h"
 #include "nvector/cuda/each_operand.h"
+#include "nvector/cuda/vector.h"
 #include "nvector/mpi/allreduce.h"
 
 GnCommContext* gn_comm_context_of(N_Vector v, const char* function) {
@@ -153,8 +154,11 @@ N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local, SUNContext s
   gn_send_held_collectives();
   GnCommContext opened = {0};
   if (gn_comm_open(&opened, communicator, sunctx, __func__) != SUN_SUCCESS) return NULL;
-  const bool is_gnomons = Gnomon_GetVectorBackend(local) != GNOMON_BACKEND_UNSET;
-  if (!is_gnomons)
+  const bool is_gnomons = gn_is_vector(local);
+  if (gn_is_wrapper(local))
+    gn_report(sunctx, __func__, SUN_ERR_ARG_WRONGTYPE,
+              "the local vector is an MPI vector already: pass Gnomon_GetLocalVector of it");
+  else if (!is_gnomons)
     gn_report(sunctx, __func__, local ? SUN_ERR_ARG_WRONGTYPE : SUN_ERR_ARG_CORRUPT,
               "the local vector is %s", local ? "not a CUDA vector" : "NULL");
   GnCommContext* context = malloc(sizeof *context);
@@ -176,9 +180,7 @@ N_Vector Gnomon_NewMPIVector(MPI_Comm communicator, N_Vector local, SUNContext s
   return v;
 }
 
-N_Vector Gnomon_GetLocalVector(N_Vector v) {
-  return gn_comm_context_of(v, __func__) ? gn_local_of(v) : NULL;
-}
+N_Vector Gnomon_GetLocalVector(N_Vector v) { return gn_local_of(v); }
 
 SUNErrCode Gnomon_GetMPICost(N_Vector v, uint64_t* collectives, double* seconds) {
   const GnCommContext* context = gn_comm_context_of(v, __func__);
