@@ -32,6 +32,8 @@ add_benchmark(host_cost)
 add_benchmark(solves solvers.c)
 target_link_libraries(benchmark_solves PRIVATE
   SUNDIALS::arkode SUNDIALS::cvodes SUNDIALS::ida SUNDIALS::kinsol)
+add_benchmark(tolerances)
+target_link_libraries(benchmark_tolerances PRIVATE Gnomon::blocks SUNDIALS::cvode)
 add_benchmark(scatter)
 add_benchmark(blocks block_peers.c)
 target_link_libraries(benchmark_blocks PRIVATE Gnomon::blocks SUNDIALS::sunlinsoldense)

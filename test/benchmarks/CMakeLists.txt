@@ -23,6 +23,7 @@ foreach(name operations round_trip solves scatter blocks host_cost)
   add_script_test(${name} "${here}/check_output.sh"
     "${PROJECT_SOURCE_DIR}/benchmarks" $<TARGET_FILE:benchmark_${name}> ${tiny})
 endforeach()
+add_labelled_test(benchmark tolerances host benchmark_tolerances)
 add_labelled_test(benchmark another_library host benchmark_solves ${tiny} --cases ^cvode$
   --library twin=$<TARGET_FILE:Gnomon::nveccuda>)
 set_tests_properties(benchmark.another_library PROPERTIES
