@@ -104,7 +104,7 @@ TEST(the_kernels_that_find_the_largest_weighted_magnitude_run) {
   N_Vector x = new_ramp(TILE + 5, 1, 1);
   sunindextype index = -1;
   CHECK_OK(Gnomon_FindLargestWeighted(x, x, &index));
-  CHECK_EQ(index, TILE + 4);
+  CHECK_EQ(index, N_VGetLength(x) - 1);
   DESTROY(x);
 }
 

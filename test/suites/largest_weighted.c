@@ -10,20 +10,22 @@ static sunindextype largest_of(N_Vector x, N_Vector w) {
 
 static void check_each_rule(N_Vector x, N_Vector w) {
   const size_t last = (size_t)N_VGetLength(x) - 1;
+  const size_t middle = last / 2;
+  const size_t third = last / 3;
   N_VConst(0, x);
   N_VConst(2, w);
   CHECK_EQ(largest_of(x, w), 0);
   N_VConst(1, x);
   set_element(x, last, -3);
   CHECK_EQ(largest_of(x, w), last);
-  set_element(w, last / 2, -6);  // a tie
-  CHECK_EQ(largest_of(x, w), last / 2);
+  set_element(w, middle, -6);  // a tie
+  CHECK_EQ(largest_of(x, w), middle);
   set_element(x, 0, (Real)INFINITY);
   CHECK_EQ(largest_of(x, w), 0);
   set_element(w, last, (Real)NAN);
   CHECK_EQ(largest_of(x, w), last);
-  set_element(x, last / 3, (Real)NAN);
-  CHECK_EQ(largest_of(x, w), last / 3);
+  set_element(x, third, (Real)NAN);
+  CHECK_EQ(largest_of(x, w), third);
 }
 
 TEST(a_nan_comes_first_and_the_lowest_index_wins_a_tie) {

@@ -155,8 +155,8 @@ static void spread_failure(const GnCall* call, GnContext* context, GnRole role) 
 static bool set_sticky_error(void* state, N_Vector v, GnRole role, size_t step) {
   (void)step;
   const GnCall* call = state;
-  if (v)
-    v = gn_local_or_self(gn_call_unwrap(call, v));  // a refused MPI vector is not written either
+  if (!v) return true;
+  v = gn_local_or_self(gn_call_unwrap(call, v));  // a refused MPI vector is not written either
   if (gn_is_vector(v)) spread_failure(call, gn_context(v), role);
   return true;
 }
