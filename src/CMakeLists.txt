@@ -26,6 +26,10 @@ set(sources
   nvector/cuda/element_wise.c
   nvector/cuda/error_norm.c
   nvector/cuda/fused.c
+  nvector/cuda/gmres/least_squares.c
+  nvector/cuda/gmres/operator.c
+  nvector/cuda/gmres/solve.c
+  nvector/cuda/gmres/spgmr.c
   nvector/cuda/host/backend.c
   nvector/cuda/host/loops_avx2.c
   nvector/cuda/host/loops_avx512.c

@@ -17,6 +17,8 @@ set(suites_emulator
   huge_lengths.c solver_costs.c)
 set(suites_host host_backend.c)
 set(suites_real_host host_process.c)
+list(APPEND suites_everywhere gmres.c gmres_solvers.c)
+list(APPEND suites_real_host gmres_hard_systems.c)
 if(gnomon_openmp_runtime)
   list(APPEND suites_host host_threads.c)
 endif()
@@ -29,7 +31,7 @@ set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-
 function(add_test_support target)
   set(sources
     assemble.cu batch.c calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c own_kernel.cu pool.c
-    ring.c user_code.cu vectors.c)
+    ring.c spgmr.c user_code.cu vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})

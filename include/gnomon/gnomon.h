@@ -9,6 +9,7 @@
 #include <cuda_runtime.h>
 #include <gnomon/compat.h>
 #include <gnomon/export.h>
+#include <gnomon/gmres.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sundials/sundials_memory.h>

@@ -14,6 +14,7 @@ declare -A layer=(
   [nvector/cuda/device]=4
   [nvector/cuda/context]=5
   [nvector/cuda]=6
+  [nvector/cuda/gmres]=7
   [nvector/mpi]=7
   [sunmatrix]=7
   [sunmatrix/dense]=8

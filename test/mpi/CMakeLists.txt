@@ -1,6 +1,7 @@
 # The suites that run on several ranks, in programs of their own so that the others need no MPI.
 set(vector_suites mpi_blocks mpi_failures mpi_requests mpi_solves mpi_vector)
 list(APPEND vector_suites mpi_functions)
+list(APPEND vector_suites mpi_gmres)
 if(NOT gnomon_has_mpi OR NOT MPIEXEC_EXECUTABLE)
   foreach(suite IN LISTS vector_suites ITEMS mpi_plus_x)
     add_skipped_test(host ${suite} "there is no MPI")

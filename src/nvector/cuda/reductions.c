@@ -28,6 +28,7 @@ sunrealtype N_VWSqrSumMaskLocal_Cuda(N_Vector x, N_Vector w, N_Vector id) {
 }
 
 sunrealtype N_VWrmsNorm_Cuda(N_Vector x, N_Vector w) {
+  if (gn_knows_norm(x, w)) return gn_private(x)->known_norm.value;
   return one(__func__, GNOMON_WRMS_NORM, x, w, NULL);
 }
 

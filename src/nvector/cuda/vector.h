@@ -27,11 +27,19 @@ typedef struct {
   bool user_owned;  // whether the caller supplied the array in use
 } GnArray;
 
+// A weighted RMS norm that GMRES knows, for the length of one product (gmres/operator.c). An MPI
+// vector's is kept in its local vector.
+typedef struct {
+  N_Vector weights;  // NULL if none is known
+  GnReal value;
+} GnKnownNorm;
+
 typedef struct {
   GnContext* context;
   GnArray host, device;  // a vector with one array owns it as `device`
   size_t owned_length;
   GnStreamUse use;
+  GnKnownNorm known_norm;
   bool is_clone;
   bool managed;
   bool deferred;
@@ -70,6 +78,10 @@ static inline const SUNCudaExecPolicy* gn_policy_of(N_Vector v, GnPolicyRole rol
 static inline bool gn_is_vector(N_Vector v) {
   return v && v->ops && v->content &&
          (v->ops->nvgetvectorid == N_VGetVectorID_Cuda || v->ops->nvclone == N_VClone_Cuda);
+}
+
+static inline bool gn_knows_norm(N_Vector v, N_Vector weights) {
+  return gn_is_vector(v) && weights && gn_private(v)->known_norm.weights == weights;
 }
 
 // Why v is not a Gnomon vector, as the end of a sentence about it.

@@ -1,4 +1,5 @@
 // The op table's reductions over all ranks.
+#include "nvector/cuda/vector.h"
 #include "nvector/mpi/allreduce.h"
 #include "nvector/mpi/partial_cache.h"
 
@@ -31,6 +32,7 @@ static GnReal wl2_norm(N_Vector x, N_Vector w) {
   return one("N_VWL2Norm", GNOMON_WL2_NORM, x, w, NULL);
 }
 static GnReal wrms_norm(N_Vector x, N_Vector w) {
+  if (gn_knows_norm(gn_local_of(x), w)) return gn_private(gn_local_of(x))->known_norm.value;
   return one("N_VWrmsNorm", GNOMON_WRMS_NORM, x, w, NULL);
 }
 static GnReal wrms_mask(N_Vector x, N_Vector w, N_Vector id) {
