@@ -4,6 +4,7 @@
 configure_file(headers.cpp headers.cu COPYONLY)
 add_library(headers_compile OBJECT
   fetching/arithmetic.c headers.c headers.cpp mock_sundials/decoy.c outside/main.c
+  overlay_client/gmres.c
   outside_blocks/main.c overlay_client/macro.c "${CMAKE_CURRENT_BINARY_DIR}/headers.cu")
 gnomon_set_compiler_options(headers_compile)
 set_target_properties(headers_compile PROPERTIES C_STANDARD 99 CXX_STANDARD 14)

@@ -64,6 +64,28 @@ loads_gnomon solve
   -Wl,-rpath,"$overlay/lib" $MPI_LIBS $LDFLAGS
 ./magma
 
+# GNOMON_GMRES reaches a program that is not edited, in C and in C++, however it links Gnomon.
+unset GNOMON_GMRES
+# shellcheck disable=SC2086 # lists of words
+"$CXX" -Wall -Wextra -Werror -I"$overlay/include" -isystem "$CUDA_INCLUDE" $MPI_CFLAGS -DOMPI_SKIP_MPICXX \
+  -x c++ "$here/overlay_client/gmres.c" -o gmres -L"$overlay/lib" "${libraries[@]}" \
+  -Wl,-rpath,"$overlay/lib" $MPI_LIBS $LDFLAGS
+mapfile -t programs < <(find build -type f -name 'gmres*' -executable)
+((${#programs[@]} == 3)) || fail "the GMRES programs were not found"
+for program in ./gmres "${programs[@]}"; do
+  [[ $("$program") == "SUNDIALS's solve" ]] || fail "$program changed without GNOMON_GMRES"
+  [[ $(GNOMON_GMRES=low-sync "$program") == "another solve" ]] || fail "$program ignores GNOMON_GMRES"
+  GNOMON_GMRES=fast fails_with 'GNOMON_GMRES is "fast", but must be' "$program"
+done
+GNOMON_GMRES=low-sync ./solve
+
+# A program with neither Gnomon nor CUDA builds as before.
+# shellcheck disable=SC2086 # lists of words
+"$CC" -std=c99 -pedantic -Wall -Wextra -Werror -DSERIAL -I"$overlay/include" $MPI_CFLAGS \
+  "$here/overlay_client/gmres.c" -o serial -L"$overlay/lib" -lsundials_{cvode,nvecserial} \
+  "-l$SUNDIALS_CORE" -Wl,-rpath,"$overlay/lib" $MPI_LIBS $LDFLAGS
+[[ $(GNOMON_GMRES=low-sync ./serial) == "SUNDIALS's solve" ]] || fail "the serial program changed"
+
 # A finder that reads the release from the header's text.
 grep -E '^#define SUNDIALS_VERSION_MAJOR [0-9]+' "$overlay/include/sundials/sundials_config.h"
 

@@ -19,9 +19,10 @@ current_overlay() {
   rm -rf overlay
   cp -a original overlay
 }
-# Release 0.1 made the same files, and listed only their paths.
+# Release 0.1 made the same files but for one, and listed only their paths.
 overlay_from_0_1() {
   current_overlay
+  ln -sf "$(realpath sundials)/include/sunlinsol/sunlinsol_spgmr.h" overlay/include/sunlinsol
   find overlay ! -type d ! -name .gnomon-overlay -printf '%P\n' | sort >overlay/.gnomon-overlay
 }
 

@@ -18,6 +18,8 @@ endfunction()
 foreach(kind "" _shared _static)
   add_solve(vector${kind} SUNDIALS::cvode SUNDIALS::nveccuda${kind})
   add_solve(fused${kind} SUNDIALS::cvode SUNDIALS::cvode_fused_cuda${kind} SUNDIALS::nveccuda${kind})
+  add_executable(gmres${kind} gmres.c)
+  target_link_libraries(gmres${kind} PRIVATE SUNDIALS::cvode SUNDIALS::nveccuda${kind})
 endforeach()
 
 add_library(tests_the_macro OBJECT macro.c)
