@@ -4,8 +4,9 @@
 module fnvector_cuda_mod
   use, intrinsic :: iso_c_binding
 #if SUNDIALS_VERSION_MAJOR >= 7
-  use fsundials_core_mod, only: N_Vector, N_Vector_Ops
+  use fsundials_core_mod, only: N_Vector, N_Vector_Ops, SUNLinearSolver
 #else
+  use fsundials_linearsolver_mod, only: SUNLinearSolver
   use fsundials_nvector_mod, only: N_Vector, N_Vector_Ops
 #endif
   implicit none
@@ -380,6 +381,16 @@ module fnvector_cuda_mod
     type(c_ptr) function borrowed_address(v) bind(C, name='Gnomon_BorrowDeviceArray')
       import
       type(N_Vector), target :: v
+    end function
+  end interface
+
+  ! ---- GMRES
+
+  public :: FGnomon_UseLowSyncGMRES
+  interface
+    integer(c_int) function FGnomon_UseLowSyncGMRES(spgmr) bind(C, name='Gnomon_UseLowSyncGMRES')
+      import
+      type(SUNLinearSolver), target :: spgmr
     end function
   end interface
 

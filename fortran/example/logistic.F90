@@ -93,6 +93,7 @@ contains
 
     no_matrix => null()
     gmres => FSUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx)
+    call check(FGnomon_UseLowSyncGMRES(gmres), 'FGnomon_UseLowSyncGMRES')
     cvode = FCVodeCreate(CV_BDF, sunctx)
     call check(FCVodeInit(cvode, c_funloc(growth), 0.0_c_double, y), 'FCVodeInit')
     call check(FCVodeSetUserData(cvode, c_loc(rates)), 'FCVodeSetUserData')

@@ -1,5 +1,6 @@
 if(gnomon_no_fortran)
-  foreach(name fortran_bindings fortran_blocks fortran_example)
+  foreach(name fortran_bindings fortran_blocks fortran_example
+               fortran_gmres)
     add_skipped_test(host ${name} "${gnomon_no_fortran}")
     add_skipped_test(gpu ${name} "${gnomon_no_fortran}")
   endforeach()
@@ -28,6 +29,12 @@ add_executable(fortran_blocks blocks.F90)
 gnomon_set_fortran_options(fortran_blocks)
 target_link_libraries(fortran_blocks PRIVATE Gnomon::fblocks_mod SUNDIALS::fsunlinsolspgmr_mod)
 add_fortran_test(fortran_blocks fortran_blocks)
+
+add_executable(fortran_gmres gmres.F90)
+gnomon_set_fortran_options(fortran_gmres)
+gnomon_uses_fortran_module(gmres.F90)
+target_link_libraries(fortran_gmres PRIVATE Gnomon::fnveccuda_mod SUNDIALS::fcvode_mod)
+add_fortran_test(fortran_gmres fortran_gmres)
 
 if(GNOMON_BUILD_EXAMPLES)
   add_fortran_test(fortran_example fortran_logistic)
