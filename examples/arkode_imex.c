@@ -61,6 +61,7 @@ int main(void) {
   void* arkode = ARKStepCreate(explicit_part, implicit_part, t, y, sunctx);
   SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, sunctx);
   REQUIRE(arkode && gmres);
+  CHECK(Gnomon_UseLowSyncGMRES(gmres));
   CHECK(ARKodeSetUserData(arkode, &problem));
   CHECK(ARKodeSStolerances(arkode, SUN_RCONST(1e-5), SUN_RCONST(1e-9)));
   CHECK(ARKodeSetLinearSolver(arkode, gmres, NULL));

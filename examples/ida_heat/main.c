@@ -65,6 +65,7 @@ int main(void) {
   void* ida = IDACreate(sunctx);
   SUNLinearSolver gmres = SUNLinSol_SPGMR(u, SUN_PREC_LEFT, 0, sunctx);
   REQUIRE(ida && gmres);
+  CHECK(Gnomon_UseLowSyncGMRES(gmres));
   CHECK(IDAInit(ida, residual, t, u, rate));
   CHECK(IDASetUserData(ida, inside));
   CHECK(IDASStolerances(ida, SUN_RCONST(1e-6), SUN_RCONST(1e-6)));

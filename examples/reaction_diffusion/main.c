@@ -49,11 +49,14 @@ static bool show_progress(void* cvode, sunrealtype t, N_Vector y) {
   return fflush(stdout) == 0;
 }
 
-// Advances y to the end. Nothing here depends on the kind of vector.
+// Advances y to the end. The serial vector keeps SUNDIALS's own GMRES, so that the comparison
+// checks Gnomon's too. Nothing else here depends on the kind of vector.
 static bool solve(N_Vector y, Options* options, bool verbose, SUNContext sunctx) {
   void* cvode = CVodeCreate(CV_BDF, sunctx);
   SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
-  bool ok = cvode && gmres && CVodeInit(cvode, rhs, 0, y) == CV_SUCCESS &&
+  const bool is_serial = N_VGetVectorID(y) == SUNDIALS_NVEC_SERIAL;
+  bool ok = cvode && gmres && (is_serial || Gnomon_UseLowSyncGMRES(gmres) == SUN_SUCCESS) &&
+            CVodeInit(cvode, rhs, 0, y) == CV_SUCCESS &&
             CVodeSetUserData(cvode, options) == CV_SUCCESS &&
             CVodeSStolerances(cvode, relative_tolerance, absolute_tolerance) == CV_SUCCESS &&
             CVodeSetMaxNumSteps(cvode, -1) == CV_SUCCESS &&
