@@ -91,6 +91,9 @@ void list_contenders(const Options* options, Contenders* contenders) {
   GNOMON("", ANY);
   GNOMON("-deferred", ANY, .deferred = true);
   GNOMON("-deferred-getters", SOLVE, .deferred = true, .ordinary_getters = true);
+  GNOMON("-low-sync", SOLVE, .deferred = true, .low_sync_gmres = true);
+  GNOMON("-low-sync-getters", SOLVE, .deferred = true, .ordinary_getters = true,
+         .low_sync_gmres = true);
   GNOMON("-unfused", FUSED, .unfused = true);
   GNOMON("-binned", SUMS, .sums = GNOMON_SUMS_BINNED);
   GNOMON("-binned-deferred", SEQUENCE, .deferred = true, .sums = GNOMON_SUMS_BINNED);

@@ -22,6 +22,7 @@ typedef struct {
   unsigned differs_in;
   bool unfused, deferred;
   bool ordinary_getters;  // its callbacks do not borrow
+  bool low_sync_gmres;
   GnomonSums sums;
   GnomonBlockAlgorithm block_algorithm;
   GnomonGridAlgorithm grid_algorithm;

@@ -91,11 +91,20 @@ static double stop_clock(double start, int status, N_Vector y, double (*answer)(
   return succeeded(status, "the solver") && is_right(y, answer) ? seconds : (double)NAN;
 }
 
+bool low_sync_gmres;
+
+static SUNLinearSolver new_gmres(N_Vector y) {
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+  if (!gmres) die("cannot make a GMRES solver");
+  if (low_sync_gmres) MUST(Gnomon_UseLowSyncGMRES(gmres));
+  return gmres;
+}
+
 // `s` is NULL, or has a vector for each parameter.
 static double solve_with_bdf(N_Vector y, N_Vector* s) {
   Real t = 0;
   Real scales[PARAMETERS] = {1, 1, 1};
-  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+  SUNLinearSolver gmres = new_gmres(y);
   void* solver = CVodeCreate(CV_BDF, sunctx);
   MUST(CVodeInit(solver, decay, 0, y));
   MUST(CVodeSStolerances(solver, relative, absolute));
@@ -151,7 +160,7 @@ static double solve_with_ida(N_Vector y) {
   Real t = 0;
   N_Vector rate = N_VClone(y);
   MUST(decay(0, y, rate, NULL));
-  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+  SUNLinearSolver gmres = new_gmres(y);
   void* solver = IDACreate(sunctx);
   MUST(SUNLinSol_SPGMRSetGSType(gmres, SUN_CLASSICAL_GS));
   MUST(IDAInit(solver, residual, 0, y, rate));
@@ -189,12 +198,13 @@ static double solve_with_kinsol(N_Vector y) {
   return seconds;
 }
 
-const Solver solvers[] = {
-    {"cvode", "CVODE: BDF with GMRES", 26, solve_with_cvode},
-    {"arkode", "ARKODE: explicit Runge-Kutta", 16, solve_with_arkode},
-    {"ida", "IDA: BDF with GMRES and classical Gram-Schmidt", 30, solve_with_ida},
-    {"cvodes", "CVODES: the same as CVODE, with 3 forward sensitivities", 70,
-     solve_with_sensitivities},
-    {"kinsol", "KINSOL: fixed point with Anderson acceleration of depth 5", 26, solve_with_kinsol}};
+const Solver solvers[] = {{"cvode", "CVODE: BDF with GMRES", 26, true, solve_with_cvode},
+                          {"arkode", "ARKODE: explicit Runge-Kutta", 16, false, solve_with_arkode},
+                          {"ida", "IDA: BDF with GMRES (SUNDIALS's with classical Gram-Schmidt)",
+                           30, true, solve_with_ida},
+                          {"cvodes", "CVODES: the same as CVODE, with 3 forward sensitivities", 70,
+                           true, solve_with_sensitivities},
+                          {"kinsol", "KINSOL: fixed point with Anderson acceleration of depth 5",
+                           26, false, solve_with_kinsol}};
 
 const size_t solver_count = COUNT_OF(solvers);

@@ -6,6 +6,7 @@
 typedef struct {
   const char *name, *meaning;
   size_t vectors;  // about how many it holds
+  bool has_gmres;
   // Solves twice from y = 1, which the caller has set, with one solver. Returns the seconds that
   // the solver's own call took the second time, or NAN if it failed or its answer is wrong.
   double (*solve)(N_Vector y);
@@ -13,6 +14,9 @@ typedef struct {
 
 // How the callbacks get at a vector's array.
 extern Real* (*callback_getter)(N_Vector v);
+
+// Whether GMRES is Gnomon's or SUNDIALS's.
+extern bool low_sync_gmres;
 
 extern const Solver solvers[];
 extern const size_t solver_count;

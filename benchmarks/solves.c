@@ -18,6 +18,7 @@ static double sample(void* state, size_t repeats) {
   if (!y) die("cannot make a vector of length %zu", entry->length);
   apply_settings(entry->contender, y);
   callback_getter = getter_of(entry->contender);
+  low_sync_gmres = entry->contender->low_sync_gmres;
   double seconds = 0;
   for (size_t r = 0; r < repeats && !isnan(seconds); r++) {
     N_VConst(1, y);
@@ -40,15 +41,19 @@ static void time_row(const Contenders* contenders, const Solver* solver, size_t 
   }
   Entry entries[MAX_TRIALS];
   Trial trials[MAX_TRIALS];
-  for (size_t t = 0; t < contenders->count; t++) {
-    entries[t] = (Entry){solver, &contenders->each[t], length};
-    trials[t] = (Trial){.contender = contenders->each[t].name,
-                        .sample = sample,
-                        .state = &entries[t],
-                        .warms_itself = true};
+  size_t count = 0;
+  for (size_t c = 0; c < contenders->count; c++) {
+    const Contender* contender = &contenders->each[c];
+    if (contender->low_sync_gmres && !solver->has_gmres) continue;
+    entries[count] = (Entry){solver, contender, length};
+    trials[count] = (Trial){.contender = contender->name,
+                            .sample = sample,
+                            .state = &entries[count],
+                            .warms_itself = true};
+    count++;
   }
-  race(trials, contenders->count, pace);
-  add_row(length, bytes, trials, contenders->count);
+  race(trials, count, pace);
+  add_row(length, bytes, trials, count);
 }
 
 int main(int argc, char** argv) {

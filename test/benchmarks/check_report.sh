@@ -16,7 +16,7 @@ export PATH=$scratch:$PATH
 # Rows that meet every target. A stand-in writes those that --without leaves.
 for length in 10000 10000000 100000000; do
   for name in dot dot_multi cvode fused_axpy_dot lu_solve_3; do
-    for time in gnomon{,-deferred,-binned,-binned-deferred}=1 {copy,cub,cublas,launch+wait,sundials,sundials-fused}=99; do
+    for time in gnomon{,-deferred,-low-sync,-binned,-binned-deferred}=1 {copy,cub,cublas,launch+wait,sundials,sundials-fused}=99; do
       echo "gpu,$name,$length,${time%=*},${time#*=},${time#*=},${time#*=},8,no"
     done
   done
