@@ -7,6 +7,7 @@
 #include <sunlinsol/sunlinsol_spgmr.h>
 
 #include "support/decay.h"
+#include "support/ring.h"
 #include "support/vectors.h"
 
 enum { N = 60 };
@@ -215,6 +216,41 @@ TEST(it_works_on_another_kind_of_vector) {
   N_VDestroy(minus_k);
   N_VDestroy(y);
 }
+
+// ---- Behind the block preconditioner
+
+static SUNLinearSolver new_gmres(N_Vector y, int side, int depth, SUNContext context) {
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, side, depth, context);
+  CHECK_OK(Gnomon_UseLowSyncGMRES(gmres));
+  return gmres;
+}
+
+TEST(the_block_preconditioner_takes_it_in_every_solver) {
+  for (RingMethod method = CVODE_KRYLOV; method <= KINSOL_KRYLOV; method++) {
+    describe_case("method %d", (int)method);
+    Ring ring = {.y = N_VNew_Cuda(RING_LENGTH, sunctx), .new_krylov = new_gmres};
+    Real values[RING_LENGTH];
+    CHECK_OK(solve_ring(&ring, method));
+    check_ring(&ring, method, values);
+    CHECK_GT(ring.linear_iterations, 0);
+    DESTROY(ring.y);
+  }
+}
+
+TEST(the_block_preconditioner_is_not_taken_for_its_spgmr) {
+  N_Vector y = N_VNew_Cuda(N, sunctx);
+  SUNMatrix A = Gnomon_NewBlockMatrix(y, 2, GNOMON_ORDER_BY_CELL);
+  SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, sunctx);
+  SUNLinearSolver wrapper = Gnomon_NewBlockPreconditioned(gmres, y, A);
+  CHECK_EQ(Gnomon_UseLowSyncGMRES(wrapper), SUN_ERR_ARG_WRONGTYPE);
+  CHECK_REPORT("pass the SPGMR object itself");
+  CHECK_OK(SUNLinSolFree(wrapper));
+  CHECK_OK(SUNLinSolFree(gmres));
+  SUNMatDestroy(A);
+  DESTROY(y);
+}
+
+// ---- The variable
 
 static bool is_chosen(N_Vector y, const char* value, SUNErrCode code) {
   SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
