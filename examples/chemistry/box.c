@@ -49,6 +49,7 @@ Outcome solve_box(N_Vector y, GnomonOrder order, Method method, sunrealtype end)
   SUNLinearSolver gmres = method == DIRECT ? NULL : SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, y->sunctx);
   SUNLinearSolver solver = method == DIRECT ? Gnomon_NewBlockLU(y, A) : Gnomon_NewBlockPreconditioned(gmres, y, A);
   REQUIRE(cvode && solver);
+  if (gmres) CHECK(Gnomon_UseLowSyncGMRES(gmres));
   CHECK(CVodeInit(cvode, rhs, 0, y));
   CHECK(CVodeSetUserData(cvode, &order));
   CHECK(CVodeSStolerances(cvode, SUN_RCONST(1e-5), SUN_RCONST(1e-10)));

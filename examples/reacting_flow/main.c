@@ -44,6 +44,7 @@ static void solve_with_cvode(N_Vector y, Domain* domain, sunrealtype end) {
   SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, y->sunctx);
   SUNLinearSolver solver = Gnomon_NewBlockPreconditioned(gmres, y, A);
   REQUIRE(cvode && solver);
+  CHECK(Gnomon_UseLowSyncGMRES(gmres));
   CHECK(CVodeInit(cvode, chemistry_and_flow, 0, y));
   CHECK(CVodeSetUserData(cvode, domain));
   CHECK(CVodeSStolerances(cvode, relative_tolerance, absolute_tolerance));
@@ -135,7 +136,7 @@ static Options read_options(int argc, char** argv) {
   char* after_grid = "";
   char* after_end = "";
   const Options options = {argc > 1 ? strtoul(argv[1], &after_grid, 10) : 128,
-                           argc > 2 ? (sunrealtype)strtod(argv[2], &after_end) : 1,
+                           argc > 2 ? (sunrealtype)strtod(argv[2], &after_end) : SUN_RCONST(1.5),
                            argc > 3 ? argv[3] : NULL};
   if (argc > 4 || *after_grid || *after_end || options.grid < 2 || options.grid > LARGEST_GRID ||
       !(options.end > 0 && options.end <= 1000))
