@@ -67,7 +67,7 @@ set(sources
   sunmemory/builtin.c
   sunmemory/copy.c
   sunmemory/helper.c
-  sunmemory/pinned_blocks.c
+  sunmemory/pinned_pages.c
   sunmemory/source.c)
 list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gnomon_sources ${sources} PARENT_SCOPE)

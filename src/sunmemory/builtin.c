@@ -87,8 +87,8 @@ bool gn_helper_is_pooled(SUNMemoryHelper helper) {
   return helper->ops->alloc == SUNMemoryHelper_Alloc_Cuda && source_of(helper)->pooled;
 }
 
-GnPinnedBlocks* gn_helper_pinned_blocks(SUNMemoryHelper helper) {
-  return gn_helper_is_pooled(helper) ? &source_of(helper)->pinned_blocks : NULL;
+GnPinnedPages* gn_helper_pinned_pages(SUNMemoryHelper helper) {
+  return gn_helper_is_pooled(helper) ? &source_of(helper)->pinned_pages : NULL;
 }
 
 SUNMemoryHelper SUNMemoryHelper_Clone_Cuda(SUNMemoryHelper helper) {
@@ -119,7 +119,7 @@ SUNErrCode SUNMemoryHelper_Destroy_Cuda(SUNMemoryHelper helper) {
   if (content) {
     if (atomic_fetch_sub_explicit(&content->references, 1, memory_order_acq_rel) > 1)
       return SUN_SUCCESS;
-    gn_free_pinned_blocks(&content->source.pinned_blocks);
+    gn_free_pinned_pages(&content->source.pinned_pages);
     gn_forget_all_sizes(content->sizes);
     pthread_mutex_destroy(&content->lock);
     free(content);

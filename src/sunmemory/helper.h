@@ -6,7 +6,7 @@
 
 #include "common/status.h"
 
-typedef struct GnPinnedBlocks GnPinnedBlocks;
+typedef struct GnPinnedPages GnPinnedPages;
 
 // The struct's tag differs between releases.
 typedef __typeof__(*(SUNMemory)NULL) GnMemory;
@@ -29,8 +29,8 @@ static inline bool gn_is_stream_ordered(SUNMemoryHelper helper, SUNMemoryType ty
 // Reports the reason if a constructor cannot use this helper.
 bool gn_check_helper(SUNMemoryHelper helper, SUNContext sunctx, const char* function);
 
-// The blocks that a pool helper keeps, or NULL for any other helper.
-GnPinnedBlocks* gn_helper_pinned_blocks(SUNMemoryHelper helper);
+// The pinned pages that a pool helper keeps, or NULL for any other helper.
+GnPinnedPages* gn_helper_pinned_pages(SUNMemoryHelper helper);
 
 typedef struct {
   SUNMemoryHelper helper;

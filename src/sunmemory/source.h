@@ -4,11 +4,11 @@
 
 #include <sunmemory/sunmemory_cuda.h>
 
-#include "sunmemory/pinned_blocks.h"
+#include "sunmemory/pinned_pages.h"
 
 typedef struct {
   bool pooled;
-  GnPinnedBlocks pinned_blocks;  // used only if it is pooled
+  GnPinnedPages pinned_pages;  // used only if it is pooled
 } GnSource;
 
 // A zeroed source is an ordinary one. This makes it pooled, and has the current device's pool hold

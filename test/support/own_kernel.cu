@@ -12,7 +12,7 @@ __global__ void add_one_kernel(const GnReal* x, GnReal* z, size_t length) {
 
 SUNErrCode add_one_in_own_kernel(N_Vector x, N_Vector z) {
   GnOperands operands = {};
-  operands.rows = operands.columns = 1;
+  operands.rows = operands.lists = 1;
   operands.x = gn_one(x);
   operands.z = gn_one(z);
   GnCall call;

@@ -73,8 +73,8 @@ static inline GnReal* gn_call_vector(const GnCall* call, N_Vector v) {
 
 // The array of one of a loop's operands in one step, or NULL if the operand is absent.
 static inline GnReal* gn_call_array(const GnCall* call, const GnOperand* operand, size_t row,
-                                    size_t column) {
-  return gn_call_vector(call, gn_vector_at(operand, row, column));
+                                    size_t list_index) {
+  return gn_call_vector(call, gn_vector_at(operand, row, list_index));
 }
 
 // Where the errors of a call go: to the SUNContext of the first operand that is not NULL.

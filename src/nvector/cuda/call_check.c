@@ -86,7 +86,7 @@ static void note_array(GnCall* call, N_Vector v, GnRole role) {
 static bool follow_context(GnCall* call, GnContext* context, size_t length) {
   call->length = length;
   call->dispatch.context = context;
-  call->dispatch.sharings = gn_sharings(context);
+  call->dispatch.share_epoch = gn_share_epoch(context);
   note_context(call, context);
   if (length == 0) return false;
   call->status = gn_switch_device(context->device, &call->guard);
@@ -131,7 +131,7 @@ __attribute__((cold)) static bool refuse_operand(GnCall* call, N_Vector v, GnRol
                                       [GN_SECOND_INPUT] = "second input",
                                       [GN_MASK] = "mask",
                                       [GN_OUTPUT] = "output"};
-  const size_t steps = (size_t)call->operands->rows * (size_t)call->operands->columns;
+  const size_t steps = (size_t)call->operands->rows * (size_t)call->operands->lists;
   char where[64] = "";
   char lengths[64] = "";
   if (steps > 1) (void)snprintf(where, sizeof where, " in step %zu of %zu", step + 1, steps);
@@ -175,11 +175,11 @@ static bool accept_operand(void* state, N_Vector v, GnRole role, size_t step) {
 static bool check_overlaps(GnCall* call) {
   const GnOperands* o = call->operands;
   size_t step = 0;
-  for (size_t column = 0; column < (size_t)o->columns; column++) {
+  for (size_t list_index = 0; list_index < (size_t)o->lists; list_index++) {
     for (size_t row = 0; row < (size_t)o->rows; row++, step++) {
-      const GnReal* z = gn_call_array(call, &o->z, row, column);
-      if (gn_partly_overlap(z, gn_call_array(call, &o->x, row, column), call->length) ||
-          gn_partly_overlap(z, gn_call_array(call, &o->y, row, column), call->length))
+      const GnReal* z = gn_call_array(call, &o->z, row, list_index);
+      if (gn_partly_overlap(z, gn_call_array(call, &o->x, row, list_index), call->length) ||
+          gn_partly_overlap(z, gn_call_array(call, &o->y, row, list_index), call->length))
         return refuse_operand(
             call, NULL, GN_OUTPUT, step,
             gn_failure(SUN_ERR_ARG_INCOMPATIBLE, "overlaps an input without being the same array"));

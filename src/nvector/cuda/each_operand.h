@@ -6,7 +6,7 @@
 typedef enum { GN_FIRST_INPUT, GN_SECOND_INPUT, GN_MASK, GN_OUTPUT } GnRole;
 
 static inline bool gn_has_valid_counts(const GnOperands* operands) {
-  return operands->rows >= 1 && operands->columns >= 1;
+  return operands->rows >= 1 && operands->lists >= 1;
 }
 
 // Whether the caller passed NULL for this operand's list, for its table or for a row of that.
@@ -28,13 +28,13 @@ GN_INLINE bool gn_for_each_vector(const GnOperands* operands, const GnOperand* o
   if (operand->form == GN_ABSENT) return true;
   if (operand->form == GN_ONE) return function(state, operand->one, role, 0);
   if (gn_lacks_list(operand, 0)) return true;
-  const int rows = operand->form == GN_COLUMN_LIST ? 1 : operands->rows;
-  const int columns = operand->form == GN_LIST ? 1 : operands->columns;
-  for (int column = 0; column < columns; column++) {
+  const int rows = operand->form == GN_OUTER_LIST ? 1 : operands->rows;
+  const int lists = operand->form == GN_LIST ? 1 : operands->lists;
+  for (int list_index = 0; list_index < lists; list_index++) {
     for (int row = 0; row < rows; row++) {
       if (operand->form == GN_TABLE && !operand->table[row]) continue;
-      if (!function(state, gn_vector_at(operand, (size_t)row, (size_t)column), role,
-                    (size_t)column * (size_t)operands->rows + (size_t)row))
+      if (!function(state, gn_vector_at(operand, (size_t)row, (size_t)list_index), role,
+                    (size_t)list_index * (size_t)operands->rows + (size_t)row))
         return false;
     }
   }

@@ -49,7 +49,7 @@ static inline GnMapOperation gn_scale_add_multi_array(int count, int terms, cons
                                                       const N_Vector* X, N_Vector* const* Y,
                                                       N_Vector* const* Z) {
   return (GnMapOperation){GN_LINEAR_SUM, .a_by_row = a, .b = 1,
-                          .operands = {terms, count, .x = gn_column_list(X), .y = gn_table(Y),
+                          .operands = {terms, count, .x = gn_outer_list(X), .y = gn_table(Y),
                                        .z = gn_table(Z), .lacks_array = !a}};
 }
 
@@ -58,5 +58,5 @@ static inline GnMapOperation gn_linear_combination_array(int count, int terms, c
                                                          N_Vector* const* X, const N_Vector* Z) {
   return (GnMapOperation){
       GN_SCALE, .a_by_row = c, .accumulates = true,
-      .operands = {terms, count, .x = gn_table(X), .z = gn_column_list(Z), .lacks_array = !c}};
+      .operands = {terms, count, .x = gn_table(X), .z = gn_outer_list(Z), .lacks_array = !c}};
 }

@@ -3,11 +3,22 @@
 // vector operations, and it points vectors at the columns of a matrix in ordinary host memory.
 //
 // - A managed vector can serve such code. Once the code has its array, every operation on the
-// vector
-//   waits for its kernel, and ordinary host memory is pinned while a kernel uses it.
+//   vector waits for its kernel, and ordinary host memory is pinned while a kernel uses it.
 // - A vector with two arrays cannot. The first use of a clone that gives this away draws a warning.
 //
-// A vector's GnHostState tracks all this.
+// A vector's GnHostState tracks all this:
+//
+//   From            Event                                                   To
+//   CURRENT         an operation writes the vector                          STALE
+//   STALE           N_VGetArrayPointer, of a clone with two arrays          FETCHED_STALE
+//   FETCHED_STALE   any use on the device, which draws the warning          STALE
+//   not PAGEABLE    N_VGetArrayPointer, of a managed vector                 IN_USE
+//   any             N_VSetArrayPointer, of a managed vector                 IN_USE or PAGEABLE
+//   any             a new host pointer, on the host backend                 REDIRECTED
+//   any             any other new pointer                                   CURRENT
+//   REDIRECTED      any use but a copy                                      STALE
+//   IN_USE          a copy to the device                                    CURRENT
+//   the other four  a copy either way                                       CURRENT
 #pragma once
 
 #include "nvector/cuda/vector.h"

@@ -12,13 +12,13 @@ static bool must_subtract_first(const GnStep* step) {
 }
 
 static GnStep step_at(const GnCall* call, const GnMapOperation* operation, size_t row,
-                      size_t column) {
+                      size_t list_index) {
   GnStep step = {.op = operation->op,
                  .a = operation->a_by_row ? operation->a_by_row[row] : operation->a,
                  .b = operation->b,
-                 .x = gn_call_array(call, &operation->operands.x, row, column),
-                 .y = gn_call_array(call, &operation->operands.y, row, column),
-                 .z = gn_call_array(call, &operation->operands.z, row, column)};
+                 .x = gn_call_array(call, &operation->operands.x, row, list_index),
+                 .y = gn_call_array(call, &operation->operands.y, row, list_index),
+                 .z = gn_call_array(call, &operation->operands.z, row, list_index)};
   if (operation->accumulates && row > 0) {
     step.op = GN_LINEAR_SUM;
     step.b = 1;
@@ -48,9 +48,9 @@ static bool can_append(const GnCall* call, const GnWork* work, const GnStep* ste
 static GnStatus submit_steps(const GnCall* call, const GnMapOperation* operation) {
   GnStep steps[GN_MAX_STEPS];
   GnWork work = {.length = call->length, .steps = steps};
-  for (size_t column = 0; column < (size_t)operation->operands.columns; column++) {
+  for (size_t list_index = 0; list_index < (size_t)operation->operands.lists; list_index++) {
     for (size_t row = 0; row < (size_t)operation->operands.rows; row++) {
-      const GnStep step = step_at(call, operation, row, column);
+      const GnStep step = step_at(call, operation, row, list_index);
       if (!can_append(call, &work, &step)) {
         const GnStatus status = gn_submit(&call->dispatch, &work, NULL);
         if (gn_failed(status)) return status;

@@ -2,11 +2,11 @@
 //
 // Every operation equals a loop of single steps,
 //
-//   for (column = 0; column < columns; column++)
+//   for (list_index = 0; list_index < lists; list_index++)
 //     for (row = 0; row < rows; row++) z = f(x, y, mask);
 //
 // in which each operand is one vector, an entry of a list or an entry of a table. A single
-// operation has one row and one column, and only the two operations on tables have more columns.
+// operation has one row and one list. Only the two operations on tables have more lists.
 //
 // Work on matrices is no such loop. It has a list of named operands instead.
 #pragma once
@@ -16,11 +16,11 @@
 #include "common/status.h"
 
 typedef enum {
-  GN_ABSENT,       // the operation has no such operand
-  GN_ONE,          // the same vector in every step
-  GN_LIST,         // list[row]
-  GN_COLUMN_LIST,  // list[column]
-  GN_TABLE         // table[row][column]
+  GN_ABSENT,      // the operation has no such operand
+  GN_ONE,         // the same vector in every step
+  GN_LIST,        // list[row]
+  GN_OUTER_LIST,  // list[list_index]
+  GN_TABLE        // table[row][list_index]
 } GnOperandForm;
 
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
 } GnNamedOperand;
 
 typedef struct {
-  int rows, columns;  // as the caller gave them, so they may be invalid
+  int rows, lists;  // as the caller gave them, so they may be invalid
   // The first vector in this order is the call's first operand, whose policy and device it follows.
   GnOperand x, y, mask, z;
   bool lacks_array;  // the caller passed NULL for the coefficients or the results
@@ -83,9 +83,9 @@ static inline GnOperand gn_list(const N_Vector* list) {
   return operand;
 }
 
-static inline GnOperand gn_column_list(const N_Vector* list) {
+static inline GnOperand gn_outer_list(const N_Vector* list) {
   GnOperand operand = gn_list(list);
-  operand.form = GN_COLUMN_LIST;
+  operand.form = GN_OUTER_LIST;
   return operand;
 }
 
@@ -101,9 +101,9 @@ static inline GnOperand gn_only_if(bool wanted, GnOperand operand) {
 }
 
 // The operand's vector in one step, or NULL if it is absent.
-static inline N_Vector gn_vector_at(const GnOperand* operand, size_t row, size_t column) {
+static inline N_Vector gn_vector_at(const GnOperand* operand, size_t row, size_t list_index) {
   if (operand->form == GN_ONE) return operand->one;
   if (operand->form == GN_ABSENT) return NULL;
-  if (operand->form == GN_TABLE) return operand->table[row][column];
-  return operand->list[operand->form == GN_LIST ? row : column];
+  if (operand->form == GN_TABLE) return operand->table[row][list_index];
+  return operand->list[operand->form == GN_LIST ? row : list_index];
 }

@@ -24,7 +24,7 @@ struct GnContext {
   _Atomic(GnQueue*) queue;         // NULL until deferral is first turned on
   atomic_bool has_queued;          // steps that are not yet on their stream
   atomic_bool streams_may_change;  // a policy on the GPU has overridden stream(); see queue.h
-  atomic_size_t sharings;          // how many times one of its vectors has become shared
+  atomic_size_t share_epoch;       // how many times one of its vectors has become shared
   atomic_bool warned;              // about the use of a stale host array
   atomic_bool
       expects_max_norm;  // it was the latest choice for one of its vectors; see error_norm.c

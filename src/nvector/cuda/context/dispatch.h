@@ -15,7 +15,7 @@ typedef struct {
   bool user_owned;
   // The caller may hold a pointer to an operand's array, so no work may be left in the queue.
   bool shared;
-  size_t sharings;  // the context's count, from before the operands were looked at
+  size_t share_epoch;  // the context's, from before the operands were looked at
   bool managed;
   bool binned;  // the first operand asks for binned sums
 } GnDispatch;

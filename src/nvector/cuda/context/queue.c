@@ -108,7 +108,8 @@ static GnStatus defer_steps(GnQueue* queue, const GnDispatch* dispatch, const Gn
                      queue->launch.max_blocks == launch->max_blocks;
   const size_t added = joins ? add_steps(queue, dispatch, work) : 0;
   // Operations on a shared vector are launched before the call returns.
-  const bool shared = dispatch->shared || dispatch->sharings != gn_sharings(dispatch->context);
+  const bool shared =
+      dispatch->shared || dispatch->share_epoch != gn_share_epoch(dispatch->context);
   if (added == work->step_count && !shared) return gn_ok();
 
   const GnStatus status = flush_before(dispatch->context, queue, launch->stream);
@@ -184,6 +185,6 @@ GnStatus gn_flush_for_freeing(GnContext* context, bool free_is_immediate) {
 }
 
 GnStatus gn_flush_for_sharing(GnContext* context) {
-  atomic_fetch_add_explicit(&context->sharings, 1, memory_order_release);
+  atomic_fetch_add_explicit(&context->share_epoch, 1, memory_order_release);
   return gn_queue_of(context) ? gn_queue_flush(context, NULL) : gn_ok();
 }

@@ -52,10 +52,10 @@ static inline GnStatus gn_flush_before(GnContext* context, cudaStream_t stream) 
 GnStatus gn_flush_for_freeing(GnContext* context, bool free_is_immediate);
 
 // Flushes for a vector that has just become shared. Another thread may be in the middle of a call
-// that reads the vector, and have found it not yet shared. That call sees the count of sharings
+// that reads the vector, and have found it not yet shared. That call sees the share epoch
 // change, and launches its steps instead of leaving them queued.
 GnStatus gn_flush_for_sharing(GnContext* context);
 
-static inline size_t gn_sharings(GnContext* context) {
-  return atomic_load_explicit(&context->sharings, memory_order_acquire);
+static inline size_t gn_share_epoch(GnContext* context) {
+  return atomic_load_explicit(&context->share_epoch, memory_order_acquire);
 }

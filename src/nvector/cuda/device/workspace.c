@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sunmemory/pinned_blocks.h"
+#include "sunmemory/pinned_pages.h"
 
 enum { SLOT_BYTES = GN_MAX_RESULTS * sizeof(GnResultSlot) };
-_Static_assert((size_t)SLOT_BYTES <= GN_PINNED_BLOCK_BYTES, "the slots fit one block");
+_Static_assert((size_t)SLOT_BYTES <= GN_PINNED_PAGE_BYTES, "the slots fit one page");
 
 struct GnWorkspacePool {
   pthread_mutex_t lock;  // guards the list
@@ -40,9 +40,9 @@ static GnStatus map_slots(GnWorkspace* workspace, void* pinned) {
 static GnStatus allocate_slots(GnWorkspace* workspace, SUNMemoryHelper helper,
                                cudaStream_t stream) {
   void* pinned = NULL;
-  workspace->pinned_blocks = gn_helper_pinned_blocks(helper);
-  if (workspace->pinned_blocks) {
-    const GnStatus status = gn_take_pinned_block(workspace->pinned_blocks, &pinned);
+  workspace->pinned_pages = gn_helper_pinned_pages(helper);
+  if (workspace->pinned_pages) {
+    const GnStatus status = gn_take_pinned_page(workspace->pinned_pages, &pinned);
     return gn_failed(status) ? status : map_slots(workspace, pinned);
   }
 
@@ -102,8 +102,8 @@ void gn_pool_discard(GnWorkspace* workspace, cudaStream_t stream) {
   if (discarded.event) (void)cudaEventDestroy(discarded.event);
   if (discarded.pinned_memory)
     gn_helper_free(helper, discarded.pinned_memory, stream);
-  else if (discarded.host_slots && discarded.pinned_blocks)
-    gn_return_pinned_block(discarded.pinned_blocks, discarded.host_slots);
+  else if (discarded.host_slots && discarded.pinned_pages)
+    gn_return_pinned_page(discarded.pinned_pages, discarded.host_slots);
   else if (discarded.host_slots)
     (void)gn_cuda_status(cudaFreeHost(discarded.host_slots), "");
   gn_helper_free(helper, discarded.device_memory, stream);

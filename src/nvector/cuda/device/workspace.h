@@ -15,9 +15,9 @@ typedef struct GnWorkspace {
   cudaEvent_t event;         // NULL until a request needs one
   bool may_poll;             // false where spinning is unsafe or unwanted
   SUNMemory device_memory;
-  SUNMemory pinned_memory;        // if the slots came from the helper
-  GnPinnedBlocks* pinned_blocks;  // if they are a block of the pool helper
-  struct GnWorkspace* next;       // in the pool's list of idle workspaces
+  SUNMemory pinned_memory;      // if the slots came from the helper
+  GnPinnedPages* pinned_pages;  // if they are a page of the pool helper
+  struct GnWorkspace* next;     // in the pool's list of idle workspaces
 
   // The reduction that is using the workspace.
   cudaStream_t stream;

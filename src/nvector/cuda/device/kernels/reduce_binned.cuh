@@ -22,12 +22,12 @@ GN_DEVICE void warp_merge(GnBins& bins, unsigned width) {
 // All threads call this, and thread 0 holds the result. It uses one GnBins of shared memory for
 // each warp, and that memory may be reused as soon as it returns.
 GN_DEVICE GnBins block_merge(GnBins bins) {
-  auto* const cells = reinterpret_cast<GnBins*>(shared_reals);
+  auto* const words = reinterpret_cast<GnBins*>(shared_reals);
   const unsigned warps = blockDim.x / GN_WARP;
   warp_merge(bins, GN_WARP);
-  if (threadIdx.x % GN_WARP == 0) cells[threadIdx.x / GN_WARP] = bins;
+  if (threadIdx.x % GN_WARP == 0) words[threadIdx.x / GN_WARP] = bins;
   __syncthreads();
-  bins = threadIdx.x < warps ? cells[threadIdx.x] : GnBins{};
+  bins = threadIdx.x < warps ? words[threadIdx.x] : GnBins{};
   __syncthreads();
   if (threadIdx.x < GN_WARP) warp_merge(bins, warps);
   return bins;

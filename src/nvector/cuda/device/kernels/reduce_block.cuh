@@ -7,24 +7,24 @@
 
 namespace gn {
 
-// Cells of shared memory that an algorithm needs for each result.
-GN_TRAIT unsigned block_cells(GnomonBlockAlgorithm algorithm, unsigned threads) {
+// Words of shared memory that an algorithm needs for each result.
+GN_TRAIT unsigned block_words(GnomonBlockAlgorithm algorithm, unsigned threads) {
   const unsigned warps = threads / GN_WARP;
   if (algorithm == GNOMON_BLOCK_RAKING) return GN_WARP * (warps | 1U);
   return algorithm == GNOMON_BLOCK_RAKING_COMMUTATIVE ? threads - GN_WARP : warps;
 }
 
-// Shared memory as an array of P, with each result's cells side by side.
+// Shared memory as an array of P, with each result's words side by side.
 template <typename P>
 struct SharedPartials {
-  unsigned cells;
+  unsigned words;
 
-  GN_DEVICE void put(unsigned cell, const P& partials) const {
+  GN_DEVICE void put(unsigned word, const P& partials) const {
 #pragma unroll
-    for (unsigned j = 0; j < P::kBatch; j++) shared_reals[j * cells + cell] = partials.value[j];
+    for (unsigned j = 0; j < P::kBatch; j++) shared_reals[j * words + word] = partials.value[j];
   }
-  GN_DEVICE P get(unsigned cell) const {
-    return P::from([&](unsigned j) { return shared_reals[j * cells + cell]; });
+  GN_DEVICE P get(unsigned word) const {
+    return P::from([&](unsigned j) { return shared_reals[j * words + word]; });
   }
 };
 
@@ -39,10 +39,10 @@ GN_DEVICE P reduce_by_shuffles(P partials, SharedPartials<P> shared, unsigned wa
 }
 
 // Each thread of the first warp rakes a segment of consecutive threads, so order is kept. Segments
-// are an odd number of cells apart, which spreads them over the banks.
+// are an odd number of words apart, which spreads them over the banks.
 template <typename P>
 GN_DEVICE P reduce_by_raking(P partials, SharedPartials<P> shared, unsigned warps) {
-  const unsigned pitch = shared.cells / GN_WARP;
+  const unsigned pitch = shared.words / GN_WARP;
   shared.put(threadIdx.x / warps * pitch + threadIdx.x % warps, partials);
   __syncthreads();
   if (threadIdx.x >= GN_WARP) return partials;
@@ -60,15 +60,15 @@ GN_DEVICE P reduce_by_commutative_raking(P partials, SharedPartials<P> shared) {
   __syncthreads();
   if (threadIdx.x >= GN_WARP) return partials;
 #pragma unroll 1
-  for (unsigned cell = threadIdx.x; cell < shared.cells; cell += GN_WARP)
-    partials.join(shared.get(cell));
+  for (unsigned word = threadIdx.x; word < shared.words; word += GN_WARP)
+    partials.join(shared.get(word));
   return warp_reduce(partials);
 }
 
 // The choice is made at run time: it costs one uniform branch, and no further kernels.
 template <typename P>
 GN_DEVICE P block_reduce(const P& partials, GnomonBlockAlgorithm algorithm) {
-  const SharedPartials<P> shared = {block_cells(algorithm, blockDim.x)};
+  const SharedPartials<P> shared = {block_words(algorithm, blockDim.x)};
   const unsigned warps = blockDim.x / GN_WARP;
   if (warps == 0) __builtin_unreachable();  // gn_reduce_shape gives whole warps
   if (algorithm == GNOMON_BLOCK_SHUFFLE) return reduce_by_shuffles(partials, shared, warps);

@@ -21,7 +21,7 @@ inline ReducePlan plan_of(const GnLaunch& launch, GnReduceShape shape, const GnS
 // The shared memory that the block layer needs.
 inline size_t block_bytes(const GnLaunch& launch, GnReduceShape shape) {
   if (shape.binned) return sizeof(GnBins) * (shape.threads / GN_WARP);
-  return sizeof(GnReal) * shape.batch * block_cells(launch.block_algorithm, shape.threads);
+  return sizeof(GnReal) * shape.batch * block_words(launch.block_algorithm, shape.threads);
 }
 
 // An atomic total is stored XORed with the identity. Zeroed memory then holds the identity of every

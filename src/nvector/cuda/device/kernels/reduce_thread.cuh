@@ -37,19 +37,19 @@ GN_DEVICE GnReal join_pairwise(GnReal (&values)[Count]) {
 }
 
 // A thread's share of one tile of one array.
-struct Column {
+struct TileRows {
   Pack row[GN_TILE_ROWS];
 };
 
 template <bool Wanted, typename Access>
-GN_DEVICE Column load_column(const GnReal* array, Access access, size_t first) {
-  Column column = {};
+GN_DEVICE TileRows load_rows(const GnReal* array, Access access, size_t first) {
+  TileRows rows = {};
   if constexpr (Wanted) {
 #pragma unroll
     for (unsigned r = 0; r < GN_TILE_ROWS; r++)
-      column.row[r] = access.load(array, first + r * row_length());
+      rows.row[r] = access.load(array, first + r * row_length());
   }
-  return column;
+  return rows;
 }
 
 template <GnReduceOp Op, typename Access>
@@ -68,10 +68,10 @@ GN_DEVICE void write_output(GnReal* z, const Pack& x, const Pack& y, Access acce
 }
 
 template <GnReduceOp Op, typename Access>
-GN_DEVICE GnReal reduce_column(const GnReduction& reduction, unsigned result, const Column& common,
-                               Access access, size_t first) {
-  const Column x = load_column<true>(reduction.x[result], access, first);
-  const Column y = load_column<gn_reduce_reads_y(Op)>(reduction.y[result], access, first);
+GN_DEVICE GnReal reduce_rows(const GnReduction& reduction, unsigned result, const TileRows& common,
+                             Access access, size_t first) {
+  const TileRows x = load_rows<true>(reduction.x[result], access, first);
+  const TileRows y = load_rows<gn_reduce_reads_y(Op)>(reduction.y[result], access, first);
 
   Pack items = identity_pack<gn_combiner(Op)>();
 #pragma unroll
@@ -91,11 +91,11 @@ GN_DEVICE P thread_reduce(const GnReduction& reduction, Results results, Extent 
   P partials = P::identity();
   for_each_tile(extent, GN_TILE_ROWS, virtual_block, virtual_blocks,
                 [&](auto access, size_t first) {
-                  const Column common =
-                      load_column<gn_reduce_reads_common(Op)>(reduction.common, access, first);
+                  const TileRows common =
+                      load_rows<gn_reduce_reads_common(Op)>(reduction.common, access, first);
                   partials.join(P::from([&](unsigned j) {
                     if (j > 0 && j >= results.count) return gn_identity(P::kCombiner);
-                    return reduce_column<Op>(reduction, results.first + j, common, access, first);
+                    return reduce_rows<Op>(reduction, results.first + j, common, access, first);
                   }));
                 });
   return partials;
@@ -119,15 +119,15 @@ GN_DEVICE BinAccumulators<Batch> thread_reduce_binned(const GnReduction& reducti
   BinAccumulators<Batch> accumulators = {};
   walk_tiles(
       extent, GN_TILE_ROWS, virtual_block, virtual_blocks, [&](bool vectorised, size_t first) {
-        Column common = {};
+        TileRows common = {};
         accumulators.for_each(results.count, [&](unsigned j, GnBinAccumulator& accumulator) {
           double terms[GN_TILE_ROWS * GN_PACK_ITEMS];
           with_access(vectorised, extent, [&](auto access) {
             if (j == 0)
-              common = load_column<gn_reduce_reads_common(Op)>(reduction.common, access, first);
-            const Column x = load_column<true>(reduction.x[results.first + j], access, first);
-            const Column y =
-                load_column<gn_reduce_reads_y(Op)>(reduction.y[results.first + j], access, first);
+              common = load_rows<gn_reduce_reads_common(Op)>(reduction.common, access, first);
+            const TileRows x = load_rows<true>(reduction.x[results.first + j], access, first);
+            const TileRows y =
+                load_rows<gn_reduce_reads_y(Op)>(reduction.y[results.first + j], access, first);
 #pragma unroll
             for (size_t r = 0; r < GN_TILE_ROWS; r++)
               terms_of<Op>(x.row[r], y.row[r], common.row[r], &terms[r * GN_PACK_ITEMS]);

@@ -12,8 +12,8 @@ __global__ void __launch_bounds__(GN_MAX_HEAVY_THREADS, 1)
                   const ReducePlan plan) {
   size_t found = GN_NO_INDEX;
   for_each_tile(extent, GN_TILE_ROWS, blockIdx.x, gridDim.x, [&](auto access, size_t first) {
-    const Column x = load_column<true>(search.x, access, first);
-    const Column w = load_column<true>(search.w, access, first);
+    const TileRows x = load_rows<true>(search.x, access, first);
+    const TileRows w = load_rows<true>(search.w, access, first);
 #pragma unroll
     for (unsigned r = 0; r < GN_TILE_ROWS; r++) {
 #pragma unroll
