@@ -23,7 +23,11 @@ include(cmake/OpenMp.cmake)
 find_package(Threads REQUIRED)
 gnomon_optimise_without_build_type()
 
-include(cmake/InstallGuard.cmake)
+# Refuses to install over SUNDIALS's own CUDA modules. It must precede every other install rule.
+configure_file(cmake/CheckDestination.cmake.in CheckDestination.cmake @ONLY)
+install(SCRIPT "${PROJECT_BINARY_DIR}/CheckDestination.cmake" ALL_COMPONENTS)
+
+include(cmake/GnomonStandIn.cmake)
 add_subdirectory(src)
 include(cmake/Libraries.cmake)
 add_subdirectory(src/sunlinsol)

@@ -1,7 +1,32 @@
-# Makes one of Gnomon's libraries stand in for SUNDIALS's module of the same name, in the build tree
-# and in the installed package. `symbol` is one that it defines, and `target` is the name of its
-# targets without _shared or _static.
-function(gnomon_stand_in module symbol target)
+# The modules of SUNDIALS for which Gnomon's libraries of the same names stand in. The build, the
+# installation, the installed package and the overlay all read this list.
+
+# `symbol` is one that the library defines. Its headers follow, and `folder` is the one under
+# include/gnomon through which a program that links the library finds them before SUNDIALS's.
+macro(gnomon_list_module module symbol folder)
+  list(APPEND _gnomon_modules ${module})
+  set(_gnomon_${module}_symbol ${symbol})
+  set(_gnomon_${module}_folder ${folder})
+  set(_gnomon_${module}_headers ${ARGN})
+endmacro()
+
+set(_gnomon_modules "")
+gnomon_list_module(nveccuda N_VNew_Cuda first
+  nvector/nvector_cuda.h nvector/nvector_cuda_deprecated.h
+  sundials/sundials_cuda_policies.hpp sunmemory/sunmemory_cuda.h)
+gnomon_list_module(sunmatrixmagmadense SUNMatrix_MagmaDense first-magma
+  sunmatrix/sunmatrix_magmadense.h)
+gnomon_list_module(sunlinsolmagmadense SUNLinSol_MagmaDense first-magma
+  sunlinsol/sunlinsol_magmadense.h)
+gnomon_list_module(sunmatrixcusparse SUNMatrix_cuSparse_NewCSR first-sparse
+  sunmatrix/sunmatrix_cusparse.h)
+gnomon_list_module(sunlinsolcusolversp SUNLinSol_cuSolverSp_batchQR first-sparse
+  sunlinsol/sunlinsol_cusolversp_batchqr.h)
+
+# Makes Gnomon's library stand in for the module. `target` is the name of its targets without
+# _shared or _static.
+function(gnomon_stand_in module target)
+  set(symbol ${_gnomon_${module}_symbol})
   set(shared ${target}_shared)
   set(static ${target}_static)
   if(NOT TARGET SUNDIALS::${module})
@@ -23,14 +48,4 @@ function(gnomon_stand_in module symbol target)
     set_property(TARGET ${${kind}} APPEND PROPERTY INTERFACE_LINK_OPTIONS
                  "$<BUILD_INTERFACE:$<HOST_LINK:SHELL:${option}>>")
   endforeach()
-endfunction()
-
-# `prefix` is that of Gnomon's targets.
-function(gnomon_stand_in_for_block_modules prefix)
-  gnomon_stand_in(sunmatrixmagmadense SUNMatrix_MagmaDense ${prefix}sunmatrixmagmadense)
-  gnomon_stand_in(sunlinsolmagmadense SUNLinSol_MagmaDense ${prefix}sunlinsolmagmadense)
-  if(TARGET ${prefix}sunmatrixcusparse_shared)
-    gnomon_stand_in(sunmatrixcusparse SUNMatrix_cuSparse_NewCSR ${prefix}sunmatrixcusparse)
-    gnomon_stand_in(sunlinsolcusolversp SUNLinSol_cuSolverSp_batchQR ${prefix}sunlinsolcusolversp)
-  endif()
 endfunction()

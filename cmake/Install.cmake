@@ -11,16 +11,17 @@ install(DIRECTORY docs TYPE DOC)
 # gnomon/first/ leads to the headers that SUNDIALS may have too. It can head the search path, which
 # include/ cannot: the compiler ignores -I for a folder that is also a system one.
 # The two other folders do the same for the programs that link Gnomon's matrix and solver modules.
-function(gnomon_install_first folder)
-  foreach(header IN LISTS ARGN)
+set(first_folders "")
+foreach(module IN LISTS _gnomon_modules)
+  set(folder "${PROJECT_BINARY_DIR}/${_gnomon_${module}_folder}")
+  list(APPEND first_folders "${folder}")
+  foreach(header IN LISTS _gnomon_${module}_headers)
     file(CONFIGURE OUTPUT "${folder}/${header}" @ONLY
          CONTENT "#pragma GCC system_header\n#include \"../../../@header@\"\n")
   endforeach()
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/${folder}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/gnomon")
-endfunction()
-gnomon_install_first(first ${gnomon_vector_headers})
-gnomon_install_first(first-magma ${gnomon_magma_headers})
-gnomon_install_first(first-sparse ${gnomon_sparse_headers})
+endforeach()
+list(REMOVE_DUPLICATES first_folders)
+install(DIRECTORY ${first_folders} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/gnomon")
 
 set(gnomon_component_packages "")
 foreach(name IN LISTS gnomon_libraries)

@@ -47,6 +47,9 @@ function(gnomon_add_library name)
     target_link_libraries(${${kind}} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   endforeach()
   add_library(Gnomon::${name} ALIAS ${shared})
+  if(name IN_LIST _gnomon_modules)
+    gnomon_stand_in(${name} gnomon_${name})
+  endif()
 
   set_property(GLOBAL APPEND PROPERTY gnomon_libraries ${name})
   set_property(GLOBAL PROPERTY gnomon_${name}_package ${arg_PACKAGE})
@@ -73,6 +76,3 @@ foreach(kind shared static)
 endforeach()
 # A project with only C enabled does not know the C++ runtime.
 target_link_libraries(gnomon_nveccuda_static INTERFACE stdc++)
-
-include("${CMAKE_CURRENT_LIST_DIR}/GnomonStandIn.cmake")
-gnomon_stand_in(nveccuda N_VNew_Cuda gnomon_nveccuda)

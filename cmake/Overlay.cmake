@@ -16,6 +16,7 @@ foreach(name IN LISTS libraries)
   string(JOIN " " library_files ${library_files} ${file})
   string(JOIN " " module_macros ${module_macros} ${macros})
 endforeach()
+list(JOIN _gnomon_modules "|" module_pattern)
 
 configure_file(cmake/overlay/gnomon-overlay.in gnomon-overlay @ONLY)
 install(PROGRAMS "${PROJECT_BINARY_DIR}/gnomon-overlay" TYPE BIN)

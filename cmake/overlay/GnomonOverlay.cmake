@@ -6,8 +6,7 @@ if(CMAKE_VERSION VERSION_LESS 3.21)
   return()
 endif()
 
-set(_gnomon_modules
-  nveccuda sunmatrixcusparse sunlinsolcusolversp sunmatrixmagmadense sunlinsolmagmadense)
+include("${CMAKE_CURRENT_LIST_DIR}/GnomonStandIn.cmake")
 
 # Makes an imported target of SUNDIALS's stand for another library. A target cannot be removed.
 function(gnomon_redirect target replacement)

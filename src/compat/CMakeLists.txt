@@ -29,5 +29,3 @@ if(TARGET CUDA::cusparse AND TARGET CUDA::cusolver)
 else()
   message(STATUS "Gnomon's sparse modules are not built: this toolkit lacks cuSPARSE or cuSOLVER")
 endif()
-
-gnomon_stand_in_for_block_modules(gnomon_)

@@ -17,12 +17,13 @@ add_labelled_test(package exports host
 add_labelled_test(package static_exports host
   "${here}/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:Gnomon::nveccuda_static> ${lists})
 
-set(libraries blocks sunmatrixmagmadense sunlinsolmagmadense)
 if(TARGET Gnomon::sunlinsolcusolversp)
-  list(APPEND libraries sunmatrixcusparse sunlinsolcusolversp)
   target_sources(headers_compile PRIVATE overlay_client/sparse.c)
   target_link_libraries(headers_compile PRIVATE Gnomon::sunlinsolcusolversp)
 endif()
+
+get_property(libraries GLOBAL PROPERTY gnomon_libraries)
+list(FILTER libraries EXCLUDE REGEX "^nveccuda$|_mod$") # Fortran's symbols depend on the compiler
 foreach(library IN LISTS libraries)
   foreach(kind shared static)
     add_labelled_test(package ${library}_${kind}_exports host "${here}/check_exports.sh" "${CMAKE_NM}"
@@ -101,10 +102,6 @@ endif()
 add_outside_test(sundials_8 "${here}/sundials_8.sh" ${c_sources})
 
 if(gnomon_has_mpi)
-  foreach(kind shared static)
-    add_labelled_test(package mpi_${kind}_exports host "${here}/check_exports.sh" "${CMAKE_NM}"
-      $<TARGET_FILE:Gnomon::mpi_${kind}> "${here}/exports_mpi.txt")
-  endforeach()
   target_sources(headers_compile PRIVATE outside_mpi/main.c)
   target_link_libraries(headers_compile PRIVATE Gnomon::mpi)
   add_outside_test(mpi_project "${here}/mpi_project.sh")
