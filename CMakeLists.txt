@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
 
-include(cmake/Version.cmake)
+# The public header is the one place where the version is written.
+file(STRINGS include/gnomon/gnomon.h gnomon_version
+     REGEX "^#define GNOMON_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM gnomon_version REPLACE "^.* " "")
+list(JOIN gnomon_version "." gnomon_version)
 project(Gnomon VERSION ${gnomon_version} LANGUAGES C CXX
         DESCRIPTION "A CUDA N_Vector for SUNDIALS")
 
@@ -16,12 +20,17 @@ include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Sundials.cmake)
-include(cmake/Headers.cmake)
-include(cmake/Fortran.cmake)
-include(cmake/Mpi.cmake)
-include(cmake/OpenMp.cmake)
+include(cmake/OptionalParts.cmake)
 find_package(Threads REQUIRED)
 gnomon_optimise_without_build_type()
+
+# The one public header that depends on the build.
+string(REGEX MATCH "([0-9]+)\\.([0-9]+)" unused "${gnomon_sundials_release}")
+set(release_major ${CMAKE_MATCH_1})
+set(release_minor ${CMAKE_MATCH_2})
+string(TOUPPER ${gnomon_sundials_precision} precision_in_capitals)
+configure_file(cmake/sundials_check.h.in include/gnomon/sundials_check.h @ONLY)
+set(gnomon_include_dirs "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include")
 
 # Refuses to install over SUNDIALS's own CUDA modules. It must precede every other install rule.
 configure_file(cmake/CheckDestination.cmake.in CheckDestination.cmake @ONLY)
@@ -41,11 +50,7 @@ endif()
 
 # After the last library.
 include(cmake/Install.cmake)
-include(cmake/Overlay.cmake)
 include(cmake/PkgConfig.cmake)
-if(PROJECT_IS_TOP_LEVEL)
-  include(cmake/Archive.cmake)
-endif()
 
 option(GNOMON_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 if(GNOMON_BUILD_BENCHMARKS)

@@ -1,5 +1,17 @@
+# Decides whether the build has Fortran, MPI and OpenMP.
+
+# An option that is ON, OFF, or by default AUTO. `result` gets its value in capitals.
+function(gnomon_auto_option name meaning result)
+  set(${name} AUTO CACHE STRING "${meaning}: ON, OFF, or AUTO if possible")
+  set_property(CACHE ${name} PROPERTY STRINGS AUTO ON OFF)
+  string(TOUPPER "${${name}}" value)
+  if(NOT value MATCHES "^(AUTO|ON|OFF|TRUE|FALSE|YES|NO|1|0)$")
+    message(FATAL_ERROR "${name} is ${${name}}, not AUTO, ON or OFF.")
+  endif()
+  set(${result} ${value} PARENT_SCOPE)
+endfunction()
+
 # Enables Fortran if the module can be built. If not, gnomon_no_fortran says why.
-include("${CMAKE_CURRENT_LIST_DIR}/AutoOption.cmake")
 gnomon_auto_option(GNOMON_BUILD_FORTRAN "Build the Fortran module" fortran_wanted)
 
 include(CheckLanguage)
@@ -50,4 +62,34 @@ elseif(fortran_wanted AND NOT fortran_wanted STREQUAL "AUTO")
   message(FATAL_ERROR "GNOMON_BUILD_FORTRAN is on, but ${gnomon_no_fortran}.")
 else()
   message(STATUS "Gnomon's Fortran module is not built: ${gnomon_no_fortran}")
+endif()
+
+# Sets gnomon_has_mpi if the MPI library is to be built.
+gnomon_auto_option(GNOMON_BUILD_MPI "Build the MPI vector" mpi_wanted)
+set(gnomon_has_mpi OFF)
+if(mpi_wanted STREQUAL "AUTO")
+  find_package(MPI 3 QUIET COMPONENTS C)
+  set(gnomon_has_mpi ${MPI_C_FOUND})
+elseif(mpi_wanted)
+  find_package(MPI 3 REQUIRED COMPONENTS C)
+  set(gnomon_has_mpi ON)
+endif()
+
+# Sets gnomon_openmp_flags to what the C compiler needs for the host backend's pragmas, and
+# gnomon_openmp_runtime to what links its threads, or to nothing in a build without them.
+gnomon_auto_option(GNOMON_OPENMP "Give the host backend OpenMP's threads" openmp_wanted)
+if(openmp_wanted STREQUAL "AUTO")
+  find_package(OpenMP QUIET COMPONENTS C)
+elseif(openmp_wanted)
+  find_package(OpenMP REQUIRED COMPONENTS C)
+endif()
+
+if(openmp_wanted AND OpenMP_C_FOUND)
+  # It is linked by its flag: given a path to libgomp, CMake warns that conda's would hide it.
+  separate_arguments(gnomon_openmp_runtime NATIVE_COMMAND "${OpenMP_C_FLAGS}")
+  set(gnomon_openmp_flags "${OpenMP_C_FLAGS}")
+else()
+  message(STATUS "Gnomon is built without OpenMP, so its host backend has one thread")
+  set(gnomon_openmp_runtime "")
+  set(gnomon_openmp_flags -fopenmp-simd) # vectorises the loops, and needs no runtime
 endif()
