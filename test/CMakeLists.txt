@@ -2,23 +2,19 @@ add_subdirectory(emulator)
 
 # Suites that run on every backend, on the CUDA one however it is provided, or in one place only.
 set(suites_everywhere
-  bad_operands.c binned_sums.c block_errors.c block_lu.c block_matrix.c block_solvers.c
-  deferral.c edge_values.c exceptions.cpp foreign_helpers.c life_cycle.c magma_names.c
-  manual.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
-  random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
-list(APPEND suites_everywhere block_jacobian.c jacobian_in_solvers.c preconditioned_solvers.c)
-list(APPEND suites_everywhere largest_weighted.c)
-list(APPEND suites_everywhere max_norm.c max_norm_solvers.c)
+  bad_operands.c binned_sums.c block_errors.c block_jacobian.c block_lu.c block_matrix.c
+  block_solvers.c deferral.c edge_values.c exceptions.cpp foreign_helpers.c gmres.c gmres_solvers.c
+  jacobian_in_solvers.c largest_weighted.c life_cycle.c magma_names.c manual.c max_norm.c
+  max_norm_solvers.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
+  preconditioned_solvers.c random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
 set(suites_cuda
-  call_pair.c every_kernel.c fused_shapes.c gram_schmidt.c late_launches.cpp ordering.c same_bits.c
-  streams.c stress.c)
+  every_kernel.c fused_shapes.c gram_schmidt.c late_launches.cpp ordering.c same_bits.c streams.c
+  stress.c)
 set(suites_emulator
   backends.c block_costs.c device_work.c devices.c emulator_itself.cpp failure_sweeps.c failures.c
   huge_lengths.c solver_costs.c)
 set(suites_host host_backend.c)
-set(suites_real_host host_process.c)
-list(APPEND suites_everywhere gmres.c gmres_solvers.c)
-list(APPEND suites_real_host gmres_hard_systems.c)
+set(suites_real_host gmres_hard_systems.c host_process.c)
 if(gnomon_openmp_runtime)
   list(APPEND suites_host host_threads.c)
 endif()
@@ -30,8 +26,8 @@ set_source_files_properties(suites/policies.cpp PROPERTIES COMPILE_OPTIONS -fno-
 
 function(add_test_support target)
   set(sources
-    assemble.cu batch.c calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c own_kernel.cu pool.c
-    ring.c spgmr.c user_code.cu vectors.c)
+    assemble.cu batch.c calls.c check.c decay.c exact.c fused_case.c harness.c oracle.c pool.c ring.c
+    spgmr.c user_code.cu vectors.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/")
   add_library(${target} STATIC ${sources})
   gnomon_set_compiler_options(${target})
@@ -85,7 +81,7 @@ add_suites(emulator gnomon_emulated_tests cuda ${plain_suites})
 set(check_every_kernel
   "${CMAKE_CURRENT_SOURCE_DIR}/emulator/check_every_kernel.sh" $<TARGET_FILE:gnomon_emulated_tests>)
 add_labelled_test(emulator every_kernel cuda ${check_every_kernel} every_kernel)
-add_labelled_test(emulator every_kernel_check_finds_a_gap cuda ${check_every_kernel} call_pair)
+add_labelled_test(emulator every_kernel_check_finds_a_gap cuda ${check_every_kernel} devices)
 set_tests_properties(emulator.every_kernel_check_finds_a_gap PROPERTIES
   PASS_REGULAR_EXPRESSION "never launched: .*scatter_atomic_kernel")
 add_suites(host gnomon_tests host ${suites_everywhere} ${suites_real_host})

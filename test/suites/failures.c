@@ -2,6 +2,7 @@
 #include <emulator.h>
 #include <math.h>
 
+#include "support/batch.h"
 #include "support/pool.h"
 #include "support/vectors.h"
 
@@ -30,6 +31,15 @@ TEST(a_failed_launch_of_any_operation_sets_the_sticky_error_until_cleared) {
     CHECK_EQ(N_VL1Norm(bystander), 100);
   }
   free_pool(pool);
+}
+
+TEST(a_failed_launch_of_a_matrix_product_sets_the_sticky_error) {
+  const Batch batch = new_batch(4, 5, GNOMON_ORDER_BY_CELL);
+  fail_next(EMULATED_LAUNCH);
+  CHECK_EQ(SUNMatMatvec(batch.A, batch.b, batch.x), SUN_ERR_EXT_FAIL);
+  CHECK_REPORT("SUNMatMatvec: the kernel launch failed");
+  CHECK_EQ(Gnomon_GetFailure(batch.x), SUN_ERR_EXT_FAIL);
+  free_batch(&batch);
 }
 
 TEST(copies_and_packs_report_the_sticky_error_again) {

@@ -1,4 +1,5 @@
 // Every operation against the oracle, along one dimension at a time.
+#include "nvector/cuda/map_call.h"
 #include "support/pool.h"
 #include "support/vectors.h"
 
@@ -113,4 +114,17 @@ TEST(a_workspace_serves_one_reduction_after_another) {
     }
     free_pool(pool);
   }
+}
+
+// No public array operation has such steps, so only this test would notice them going wrong.
+TEST(an_array_operation_may_use_any_opcode) {
+  enum { N = 100 };
+  N_Vector rows[] = {new_ramp(N, 1, 1), new_ramp(N, 2, 2), new_ramp(N, 3, 3)};
+  N_Vector two = new_ramp(N, 2, 0);
+  const GnOperands operands = {3, 1, .x = gn_list(rows), .y = gn_one(two), .z = gn_list(rows)};
+  CHECK_OK(gn_map_call("products", &(GnMapOperation){GN_PRODUCT, .operands = operands}));
+  CHECK_RAMP(rows[0], 2, 2);
+  CHECK_RAMP(rows[1], 4, 4);
+  CHECK_RAMP(rows[2], 6, 6);
+  DESTROY(rows[0], rows[1], rows[2], two);
 }

@@ -154,6 +154,7 @@ TEST(a_scatter_add_follows_deferred_operations) {
   N_VConst(1, pool->vectors[0]);
   CHECK_EQ(scatter(e, pool->vectors[0], GNOMON_SCATTER_DEFAULT), 0);
   CHECK_EQ(N_VMaxNorm(pool->vectors[0]), 8);
+  CHECK_EQ(counter_of(pool->vectors[0], GNOMON_COUNTER_OPERATIONS), 3);
   free_pool(pool);
 }
 
