@@ -19,6 +19,7 @@ std::atomic_flag locked = ATOMIC_FLAG_INIT;
 EmulatorState initial_state() noexcept {
   EmulatorState state = {};
   state.devices = 1;
+  state.shared_bytes_limit = EMULATED_SHARED_BYTES;
   state.concurrent_managed_access = state.reaches_registered_memory = true;
   const char* const seed = std::getenv("GNOMON_TEST_SEED");
   state.seed = seed != nullptr ? static_cast<unsigned>(std::strtoul(seed, nullptr, 10)) : 1;
@@ -161,7 +162,7 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
   if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
-    return answer(value, static_cast<int>(EMULATED_SHARED_BYTES));
+    return answer(value, current.shared_bytes_limit);
   if (attribute == cudaDevAttrCanUseHostPointerForRegisteredMem)
     return answer(value, static_cast<int>(current.reaches_registered_memory));
   return answer(value, static_cast<int>(current.concurrent_managed_access));

@@ -2,7 +2,8 @@
 //
 // Each warp runs alone as far as it can, to the next barrier or its end, and the warps' order
 // changes at every barrier. That is the most skewed schedule that CUDA allows, so a missing barrier
-// shows.
+// shows. Within a warp, each lane runs alone to the next collective, so a missing __syncwarp shows
+// too, unless a shuffle or a vote comes between the two accesses.
 #include <cuda_pipeline_primitives.h>
 #include <sundials/sundials_types.h>
 
@@ -26,7 +27,6 @@ __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void* fi
 }
 
 namespace {
-constexpr unsigned kWarp = 32;
 constexpr unsigned kMaxThreads = 1024;
 constexpr size_t kDefaultSharedBytes = size_t{48} << 10;
 constexpr size_t kMaxSharedBytes = EMULATED_SHARED_BYTES;
@@ -42,7 +42,7 @@ alignas(16) sunrealtype shared_reals[kMaxSharedBytes / sizeof(sunrealtype)];
 namespace emulator {
 namespace {
 
-enum class State { kAtShuffle, kAtBarrier, kFinished };
+enum class State { kAtCollective, kAtBarrier, kFinished };
 
 struct Copy {
   void* to;
@@ -52,13 +52,14 @@ struct Copy {
 
 struct Thread {
   State state;
-  uint64_t offered, received;  // in a shuffle
-  unsigned distance;
+  Collective collective;
+  uint64_t offered;          // to it
   std::vector<Copy> copies;  // started, and not yet waited for
   size_t committed;          // the first so many of them
 };
 
 std::array<Thread, kMaxThreads> threads;
+LaneValues gathered;  // by the running warp, at its last collective
 const Work* kernel;
 bool votes, verdict;  // of __syncthreads_or: so far, and at the last barrier
 
@@ -94,12 +95,13 @@ void run_warp(unsigned first, unsigned flip) {
   for (;;) {
     for (unsigned lane = 0; lane < kWarp; lane++)
       if (first + (lane ^ flip) < end) resume(first + (lane ^ flip));
-    const unsigned shuffling = count_in(State::kAtShuffle, first, end);
-    if (shuffling == 0) return;
-    if (shuffling != kWarp) die("a shuffle names a thread that does not take part");
+    const unsigned arrived = count_in(State::kAtCollective, first, end);
+    if (arrived == 0) return;
+    if (arrived != kWarp) die("a warp's collective names a thread that does not take part");
     for (unsigned t = first; t < end; t++) {
-      const unsigned source = t + threads[t].distance;
-      threads[t].received = threads[source < end ? source : t].offered;
+      if (threads[t].collective != threads[first].collective)
+        die("a warp's threads wait at different collectives");
+      gathered[t - first] = threads[t].offered;
     }
   }
 }
@@ -194,19 +196,24 @@ cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thre
 
 cudaError_t allow_shared_bytes(intptr_t address, int bytes) {
   return api_call([&] {
-    if (static_cast<size_t>(bytes) > kMaxSharedBytes) return cudaErrorInvalidValue;
+    if (bytes < 0 || bytes > emulator_state()->shared_bytes_limit) return cudaErrorInvalidValue;
     allowed_shared_bytes()[address] = static_cast<size_t>(bytes);
     return cudaSuccess;
   });
 }
 
-uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance) {
-  if (mask != 0xffffffffU) die("only shuffles of whole warps are emulated");
+const LaneValues& gather(Collective kind, unsigned mask, uint64_t offered) {
+  if (mask != 0xffffffffU) die("only collectives of whole warps are emulated");
   Thread& self = threads[threadIdx.x];
-  self.offered = value;
-  self.distance = distance;
-  stop_at(State::kAtShuffle);
-  return self.received;
+  self.collective = kind;
+  self.offered = offered;
+  stop_at(State::kAtCollective);
+  return gathered;
+}
+
+unsigned largest(Collective kind, unsigned mask, unsigned offered) {
+  const LaneValues& values = gather(kind, mask, offered);
+  return static_cast<unsigned>(*std::max_element(values.begin(), values.end()));
 }
 
 }  // namespace emulator

@@ -18,6 +18,12 @@ __global__ void reverse(Real* out, bool with_barrier) {
   out[threadIdx.x] = gn::shared_reals[kThreads - 1 - threadIdx.x];
 }
 
+__global__ void swap_neighbours(Real* out, bool with_barrier) {
+  gn::shared_reals[threadIdx.x] = static_cast<Real>(threadIdx.x);
+  if (with_barrier) __syncwarp();
+  out[threadIdx.x] = gn::shared_reals[threadIdx.x ^ 1U];
+}
+
 __global__ void copy_through_shared(Real* out, bool with_wait) {
   gn::start_copy_to_shared(&out[threadIdx.x], &gn::shared_reals[threadIdx.x]);
   if (with_wait) gn::wait_for_copies();
@@ -56,6 +62,13 @@ bool is_reversed(const Values& values) {
 TEST(a_missing_barrier_gives_a_wrong_answer) {
   CHECK(is_reversed(run(reverse, 1, true)));
   CHECK(!is_reversed(run(reverse, 1, false)));
+}
+
+TEST(a_missing_barrier_within_a_warp_gives_a_wrong_answer) {
+  const Values right = run(swap_neighbours, 1, true);
+  CHECK(right[0] == 1 && right[1] == 0);
+  const Values wrong = run(swap_neighbours, 1, false);
+  CHECK(std::isnan(wrong[0] + wrong[1]));
 }
 
 TEST(an_asynchronous_copy_arrives_only_at_the_wait) {

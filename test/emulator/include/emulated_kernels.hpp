@@ -1,6 +1,7 @@
 // The kernel language, as ordinary C++. One thread runs at a time, so atomics and fences are plain.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -42,7 +43,24 @@ class OwnAllocations {
 using Work = std::function<void()>;
 cudaError_t launch(const cudaLaunchConfig_t& config, intptr_t address, Work thread);
 cudaError_t allow_shared_bytes(intptr_t address, int bytes);
-uint64_t shuffle_down(unsigned mask, uint64_t value, unsigned distance);
+
+constexpr unsigned kWarp = 32;
+enum class Collective { kShuffleDown, kShuffleXor, kShuffle, kAny, kMax, kSyncWarp };
+using LaneValues = std::array<uint64_t, kWarp>;
+
+// Waits until the whole warp has come to the same kind of collective, and gives what each lane
+// offered. That is valid until this thread's next collective.
+const LaneValues& gather(Collective kind, unsigned mask, uint64_t offered);
+unsigned largest(Collective kind, unsigned mask, unsigned offered);
+
+template <typename T>
+T shuffle(Collective kind, unsigned mask, T value, unsigned source_lane) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  bits = gather(kind, mask, bits)[source_lane];
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
 }  // namespace emulator
 
 int __syncthreads_or(int predicate);
@@ -55,13 +73,41 @@ inline long long clock64() {
 inline void __threadfence() {}
 inline void __threadfence_system() {}
 
+inline int min(int a, int b) { return a < b ? a : b; }
+inline unsigned max(unsigned a, unsigned b) { return a > b ? a : b; }
+
+inline void __syncwarp(unsigned mask = ~0U) {
+  emulator::gather(emulator::Collective::kSyncWarp, mask, 0);
+}
+
 template <typename T>
 T __shfl_down_sync(unsigned mask, T value, unsigned distance) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof value);
-  bits = emulator::shuffle_down(mask, bits, distance);
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
+  const unsigned lane = threadIdx.x % emulator::kWarp;
+  return emulator::shuffle(emulator::Collective::kShuffleDown, mask, value,
+                           lane + distance < emulator::kWarp ? lane + distance : lane);
+}
+
+template <typename T>
+T __shfl_xor_sync(unsigned mask, T value, int bits) {
+  return emulator::shuffle(emulator::Collective::kShuffleXor, mask, value,
+                           (threadIdx.x ^ static_cast<unsigned>(bits)) % emulator::kWarp);
+}
+
+template <typename T>
+T __shfl_sync(unsigned mask, T value, int lane, int width) {
+  const auto within = static_cast<unsigned>(width - 1);
+  return emulator::shuffle(
+      emulator::Collective::kShuffle, mask, value,
+      (threadIdx.x % emulator::kWarp & ~within) | (static_cast<unsigned>(lane) & within));
+}
+
+inline int __any_sync(unsigned mask, int predicate) {
+  return static_cast<int>(
+      emulator::largest(emulator::Collective::kAny, mask, predicate != 0 ? 1 : 0));
+}
+
+inline unsigned __reduce_max_sync(unsigned mask, unsigned value) {
+  return emulator::largest(emulator::Collective::kMax, mask, value);
 }
 
 template <typename T>

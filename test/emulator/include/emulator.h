@@ -25,6 +25,7 @@ typedef enum {
 
 typedef struct {
   int devices;
+  int shared_bytes_limit;  // that a kernel may ask for; EMULATED_SHARED_BYTES or less
   bool concurrent_managed_access;
   bool reaches_registered_memory;  // by its host address
   unsigned device_flags;
