@@ -1,4 +1,4 @@
-// The vector's main tuning constants, each with its reason. Those of a single kernel or loop stand
+// The main tuning constants, each with its reason. Those of a single kernel or loop stand
 // beside it. None can change a result: the constants that fix the order of a sum are in
 // nvector/cuda/ir. scripts/gpu-report --sweep times other values of the ones here, and needs each
 // on a line of its own.
@@ -47,6 +47,21 @@ enum {
   // polling and synchronises.
   GN_POLLS_PER_QUERY = 1024,
   GN_QUERIES_BEFORE_SYNCHRONIZE = 32,
+};
+
+// The block solver's setup: the most rows that each of its kernels takes. The first that has enough
+// is used, and a larger block gets a thread for each row. Fewer lanes for a block share each
+// shuffle among more blocks, but need more registers. These come from counts of instructions.
+enum {
+  // The whole block is in registers.
+  GN_LU_ROWS_FOR_2_LANES = 4,
+  GN_LU_ROWS_FOR_4_LANES = 12,
+
+  // A panel of its columns is.
+  GN_LU_ROWS_FOR_8_LANES = 24,
+  GN_LU_ROWS_FOR_16_LANES = 48,
+  GN_LU_ROWS_FOR_1_WARP = 64,
+  GN_LU_ROWS_FOR_4_WARPS = 96,
 };
 
 // The host backend.

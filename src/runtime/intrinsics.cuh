@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "common/portable.h"
+#include "runtime/launch.h"
 
 #define GN_DEVICE __device__ __forceinline__
 
@@ -24,6 +25,8 @@
 #endif
 
 namespace gn {
+
+constexpr unsigned kWholeWarp = 0xffffffffU;
 
 // The block's dynamic shared memory.
 extern __shared__ __align__(16) GnReal shared_reals[];
@@ -89,6 +92,77 @@ GN_DEVICE T* computed_once(T* shared) {
   return shared;
 #endif
 }
+
+// The same for global memory. An address near the pointer then costs one instruction, where the
+// compiler would otherwise add up all its 64-bit terms again.
+template <typename T>
+GN_DEVICE T* global_computed_once(T* global) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(global));
+  __builtin_assume(__isGlobal(global));
+#endif
+  return global;
+}
+
+// These two are one predicated instruction each. Written in C++, the arithmetic would be done in
+// any case, and followed by a selection for each word of the result.
+GN_DEVICE void add_product_if(bool wanted, GnReal& sum, GnReal a, GnReal b) {
+  if (!wanted) return;
+#if defined(__CUDA_ARCH__) && defined(SUNDIALS_DOUBLE_PRECISION)
+  asm volatile("fma.rn.f64 %0, %1, %2, %0;" : "+d"(sum) : "d"(a), "d"(b));
+#elif defined(__CUDA_ARCH__)
+  asm volatile("fma.rn.f32 %0, %1, %2, %0;" : "+f"(sum) : "f"(a), "f"(b));
+#else
+  sum = GN_MATH(fma)(a, b, sum);
+#endif
+}
+
+GN_DEVICE void multiply_if(bool wanted, GnReal& product, GnReal factor) {
+  if (!wanted) return;
+#if defined(__CUDA_ARCH__) && defined(SUNDIALS_DOUBLE_PRECISION)
+  asm volatile("mul.rn.f64 %0, %0, %1;" : "+d"(product) : "d"(factor));
+#elif defined(__CUDA_ARCH__)
+  asm volatile("mul.rn.f32 %0, %0, %1;" : "+f"(product) : "f"(factor));
+#else
+  product *= factor;
+#endif
+}
+
+// The whole warp calls the next three. Two of them work within each group of `Lanes` lanes, which
+// is a power of two.
+GN_DEVICE bool in_any_lane(bool holds) {
+  return __any_sync(kWholeWarp, static_cast<int>(holds)) != 0;
+}
+
+// `lane` counts modulo `Lanes`.
+template <int Lanes, typename T>
+GN_DEVICE T from_lane(T value, int lane) {
+  return __shfl_sync(kWholeWarp, value, lane, Lanes);
+}
+
+template <int Lanes>
+GN_DEVICE unsigned max_of_lanes(unsigned value) {
+  for (int distance = 1; distance < Lanes; distance *= 2)
+    value = max(value, __shfl_xor_sync(kWholeWarp, value, distance));
+  return value;
+}
+
+// From compute capability 8.0 on, one instruction reduces a warp.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+template <>
+GN_DEVICE unsigned max_of_lanes<GN_WARP>(unsigned value) {
+  return __reduce_max_sync(kWholeWarp, value);
+}
+
+// A mask for each half would make the warp diverge, so all lanes take part in both reductions.
+template <>
+GN_DEVICE unsigned max_of_lanes<GN_WARP / 2>(unsigned value) {
+  const bool is_low = (threadIdx.x & GN_WARP / 2) == 0;
+  const unsigned low = __reduce_max_sync(kWholeWarp, is_low ? value : 0);
+  const unsigned high = __reduce_max_sync(kWholeWarp, is_low ? 0 : value);
+  return is_low ? low : high;
+}
+#endif
 
 // Starts a copy from global to shared memory. From compute capability 8.0 on, it passes through no
 // register and the thread goes on at once. On older cards it is a load and a store.

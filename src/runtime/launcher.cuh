@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "common/tuning.h"
 #include "runtime/launch.h"
 
 namespace gn {
@@ -27,6 +28,22 @@ cudaError_t launch_kernel(void (*kernel)(Parameters...), const Grid& grid, const
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = launch.stream;
   return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+// Finds whether the kernel can have this much shared memory. More than GN_SHARED_BYTES must be
+// asked for. The request is always for the card's limit, so that threads cannot undo each other's.
+template <typename Kernel>
+cudaError_t request_shared_memory(Kernel* kernel, size_t bytes, bool& fits) {
+  fits = bytes <= GN_SHARED_BYTES;
+  if (fits) return cudaSuccess;
+  int device = 0;
+  int limit = 0;
+  cudaError_t error = cudaGetDevice(&device);
+  if (error == cudaSuccess)
+    error = cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+  fits = error == cudaSuccess && bytes <= static_cast<size_t>(limit);
+  if (!fits) return error;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit);
 }
 
 }  // namespace gn

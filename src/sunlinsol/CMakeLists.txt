@@ -26,6 +26,7 @@ set(sources
   ../sunmatrix/sparse/transfer.c
   lu/device_factor.c
   lu/factor.cu
+  lu/factor_large.cu
   lu/host_factor.c
   lu/host_solve.c
   lu/life_cycle.c

@@ -2,13 +2,31 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/tuning.h"
 #include "support/batch.h"
 #include "support/user_code.h"
 #include "support/vectors.h"
 
-static void check_same_as_host(const Batch* batch, int setup_code) {
+// Both ends of the range of each of the setup's kernels.
+#define AROUND(crossover) (crossover), (crossover) + 1
+static const size_t kernel_sizes[] = {1,
+                                      AROUND(GN_LU_ROWS_FOR_2_LANES),
+                                      AROUND(GN_LU_ROWS_FOR_4_LANES),
+                                      AROUND(GN_LU_ROWS_FOR_8_LANES),
+                                      AROUND(GN_LU_ROWS_FOR_16_LANES),
+                                      AROUND(GN_LU_ROWS_FOR_1_WARP),
+                                      AROUND(GN_LU_ROWS_FOR_4_WARPS)};
+
+// Sets up and solves. Returns the setup's flag.
+static sunindextype check_same_as_host(const Batch* batch) {
+  const int setup_code = set_up(batch);
+  const sunindextype last_flag = SUNLinSolLastFlag(batch->solver);
+  CHECK_EQ(setup_code, last_flag == 0 ? 0 : SUNLS_LUFACT_FAIL);
+  CHECK_OK(solve_batch(batch));
+
   const Batch twin = host_twin_of(batch);
   CHECK_EQ(set_up(&twin), setup_code);
+  CHECK_EQ(SUNLinSolLastFlag(twin.solver), last_flag);
   CHECK_OK(solve_batch(&twin));
   Real* x[] = {read_values(batch->x), read_values(twin.x)};
   for (size_t k = 0; k < batch->count * batch->rows; k++) CHECK_BITS(x[0][k], x[1][k]);
@@ -24,16 +42,15 @@ static void check_same_as_host(const Batch* batch, int setup_code) {
   free(x[0]);
   free(x[1]);
   free_batch(&twin);
+  return last_flag;
 }
 
 static void check_size(size_t count, size_t rows, GnomonOrder order) {
   describe_case("%zu blocks of %zu rows, order %d", count, rows, (int)order);
   const Batch batch = new_batch(count, rows, order);
-  CHECK_OK(set_up(&batch));
+  CHECK_EQ(check_same_as_host(&batch), 0);
   CHECK_EQ(Gnomon_GetSingularBlock(batch.solver), -1);
-  CHECK_OK(solve_batch(&batch));
   check_solved(&batch);
-  check_same_as_host(&batch, 0);
   free_batch(&batch);
 }
 
@@ -47,12 +64,18 @@ TEST(every_small_size_is_solved_in_both_orders_with_the_host_s_bits) {
       check_size(1 + random_below(400 / rows), rows, order);
 }
 
+// The first panel has each of its possible widths, and each warp gets to take the last.
+TEST(every_size_up_to_the_last_crossover_is_solved_with_the_host_s_bits) {
+  for (size_t rows = 35; rows <= GN_LU_ROWS_FOR_4_WARPS + 1; rows++)
+    check_size(1 + random_below(150 / rows + 1), rows, random_order());
+}
+
 TEST(larger_sizes_are_solved_with_the_host_s_bits) {
   // Around the sizes of teams, and of shared memory on several cards.
-  const size_t sizes[] = {63, 64, 65, 77, 78, 89, 112, 113, 128, 129, 170, 171, 257};
+  const size_t sizes[] = {112, 113, 128, 129, 170, 171, 257};
   for (size_t s = 0; s < COUNT_OF(sizes); s++) check_size(3, sizes[s], random_order());
-  for (int draw = 0; draw < 8; draw++)
-    check_size(1 + random_below(4), 35 + random_below(150), random_order());
+  for (int draw = 0; draw < 4; draw++)
+    check_size(1 + random_below(4), 98 + random_below(90), random_order());
 }
 
 TEST(the_largest_size_is_solved_with_the_host_s_bits) {
@@ -61,15 +84,29 @@ TEST(the_largest_size_is_solved_with_the_host_s_bits) {
 
 TEST(a_batch_for_several_cpu_threads_is_solved) { check_size(701, 10, GNOMON_ORDER_BY_SPECIES); }
 
-TEST(pivots_of_equal_magnitude_are_chosen_alike) {
-  const size_t sizes[] = {5, 20, 70};
-  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
-    const Batch batch = new_batch(9, sizes[s], GNOMON_ORDER_BY_CELL);
-    for (size_t k = 0; k < 9 * sizes[s] * sizes[s]; k++)
-      batch.values[k] = batch.values[k] < 0 ? -1 : 1;
-    const int code = set_up(&batch);  // some of these are singular
-    CHECK_OK(solve_batch(&batch));
-    check_same_as_host(&batch, code);
+static Real tie(Real random) { return random < 0 ? -1 : 1; }
+
+// In double precision, only the lower word tells these apart.
+static Real near_tie(Real random) {
+  return tie(random) * (1 + (Real)random_below(4) * SUN_UNIT_ROUNDOFF);
+}
+
+static Real mostly_signed_zero(Real random) { return random_below(4) == 0 ? random : random * 0; }
+
+static Real of_any_scale(Real random) {
+  return (Real)ldexp((double)random, (int)random_below(100) - 50);
+}
+
+// Some of these blocks are singular.
+TEST(pivots_are_chosen_alike_among_ties_near_ties_zeros_and_all_scales) {
+  Real (*const kinds[])(Real) = {tie, near_tie, mostly_signed_zero, of_any_scale};
+  for (size_t s = 0; s < COUNT_OF(kernel_sizes); s++) {
+    const size_t rows = kernel_sizes[s];
+    describe_case("%zu rows", rows);
+    const Batch batch = new_batch(COUNT_OF(kinds) * (1 + 24 / rows), rows, GNOMON_ORDER_BY_CELL);
+    for (size_t k = 0; k < batch.count * rows * rows; k++)
+      batch.values[k] = kinds[k / (rows * rows) % COUNT_OF(kinds)](batch.values[k]);
+    check_same_as_host(&batch);
     free_batch(&batch);
   }
 }
@@ -85,9 +122,8 @@ TEST(the_solution_may_replace_the_right_hand_side_and_factors_serve_many_solves)
   free_batch(&batch);
 }
 
-// Every block but these two is solved, and these are NaN.
+// Every block but these two has been solved, and these are NaN.
 static void check_spoiled(const Batch* batch, size_t one, size_t other) {
-  CHECK_OK(solve_batch(batch));
   Real* x = read_values(batch->x);
   for (size_t block = 0; block < batch->count; block++)
     CHECK(block == one || block == other ? isnan(x[element_of(batch, block, 0)]) != 0
@@ -96,11 +132,10 @@ static void check_spoiled(const Batch* batch, size_t one, size_t other) {
 }
 
 TEST(the_first_singular_block_is_a_recoverable_failure_and_spoils_no_other) {
-  const size_t sizes[] = {1, 3, 10, 40, 120};
-  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
-    const size_t rows = sizes[s];
+  for (size_t s = 0; s < COUNT_OF(kernel_sizes); s++) {
+    const size_t rows = kernel_sizes[s];
     describe_case("%zu rows", rows);
-    const Batch batch = new_batch(3 + 300 / rows, rows, random_order());
+    const Batch batch = new_batch(3 + 150 / rows, rows, random_order());
     const size_t last = batch.count - 1;
     const size_t column = rows / 2;
     for (size_t i = 0; i < rows; i++)
@@ -109,6 +144,7 @@ TEST(the_first_singular_block_is_a_recoverable_failure_and_spoils_no_other) {
     CHECK_EQ(set_up(&batch), SUNLS_LUFACT_FAIL);
     CHECK_EQ(Gnomon_GetSingularBlock(batch.solver), 1);
     CHECK_EQ(SUNLinSolLastFlag(batch.solver), rows + column + 1);
+    CHECK_OK(solve_batch(&batch));
     check_spoiled(&batch, 1, last);
 
     for (size_t i = 0; i < rows; i++) *entry_of(&batch, 1, i, column) = random_value();
@@ -123,35 +159,50 @@ TEST(the_first_singular_block_is_a_recoverable_failure_and_spoils_no_other) {
   }
 }
 
+TEST(a_singular_column_is_found_in_any_panel) {
+  for (size_t s = 0; s < COUNT_OF(kernel_sizes); s++) {
+    const size_t rows = kernel_sizes[s];
+    const size_t columns[] = {0, random_below(rows), rows - 1};
+    for (size_t c = 0; c < COUNT_OF(columns); c++) {
+      describe_case("%zu rows, column %zu", rows, columns[c]);
+      const Batch batch = new_batch(1, rows, GNOMON_ORDER_BY_CELL);
+      for (size_t i = 0; i < rows; i++) *entry_of(&batch, 0, i, columns[c]) = 0;
+      CHECK_EQ(check_same_as_host(&batch), columns[c] + 1);
+      check_spoiled(&batch, 0, 0);
+      free_batch(&batch);
+    }
+  }
+}
+
 TEST(a_nan_in_one_block_spoils_no_other) {
-  const size_t sizes[] = {2, 10, 33};
-  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
-    const Batch batch = new_batch(20, sizes[s], random_order());
-    *entry_of(&batch, 4, random_below(sizes[s]), random_below(sizes[s])) = (Real)NAN;
-    batch.right[element_of(&batch, 11, sizes[s] - 1)] = (Real)NAN;
-    CHECK_OK(set_up(&batch));
-    check_spoiled(&batch, 4, 11);
+  for (size_t s = 0; s < COUNT_OF(kernel_sizes); s++) {
+    const size_t rows = kernel_sizes[s];
+    describe_case("%zu rows", rows);
+    const Batch batch = new_batch(4 + 50 / rows, rows, random_order());
+    *entry_of(&batch, 1, random_below(rows), random_below(rows)) = (Real)NAN;
+    batch.right[element_of(&batch, 2, rows - 1)] = (Real)NAN;
+    CHECK_EQ(check_same_as_host(&batch), 0);
+    check_spoiled(&batch, 1, 2);
     free_batch(&batch);
   }
 }
 
+static void check_infinite_entry(size_t rows, size_t i, size_t j) {
+  describe_case("%zu rows, entry (%zu, %zu)", rows, i, j);
+  const Batch batch = new_batch(3, rows, random_order());
+  *entry_of(&batch, 1, i, j) = (Real)(random_below(2) == 0 ? INFINITY : -INFINITY);
+  CHECK_EQ(check_same_as_host(&batch), 0);
+  check_spoiled(&batch, 1, 1);
+  free_batch(&batch);
+}
+
 // As the derivative of a square root at 0 is.
 TEST(an_infinite_entry_anywhere_spoils_its_block_and_no_other) {
-  const size_t sizes[] = {1, 3, 10, 33};
-  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
-    const size_t rows = sizes[s];
-    const Batch batch = new_batch(3, rows, random_order());
-    for (size_t trial = 0; trial < 9; trial++) {
-      const size_t i = rows > 3 ? random_below(rows) : trial / 3 % rows;
-      const size_t j = rows > 3 ? random_below(rows) : trial % rows;
-      describe_case("%zu rows, entry (%zu, %zu)", rows, i, j);
-      const Real kept = *entry_of(&batch, 1, i, j);
-      *entry_of(&batch, 1, i, j) = (Real)(trial % 2 ? INFINITY : -INFINITY);
-      CHECK_OK(set_up(&batch));
-      check_spoiled(&batch, 1, 1);
-      *entry_of(&batch, 1, i, j) = kept;
-    }
-    free_batch(&batch);
+  for (size_t k = 0; k < 9; k++) check_infinite_entry(3, k / 3, k % 3);
+  for (size_t s = 0; s < COUNT_OF(kernel_sizes); s++) {
+    const size_t rows = kernel_sizes[s];
+    check_infinite_entry(rows, random_below(rows), random_below(rows));
+    check_infinite_entry(rows, random_below(rows), rows - 1);
   }
 }
 

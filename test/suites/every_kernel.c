@@ -122,14 +122,25 @@ TEST(the_scatter_add_kernels_run) {
 }
 
 TEST(the_kernels_of_the_block_solver_run) {
-  // The third needs more shared memory than a kernel gets without asking, and the last two more
-  // than there is.
-  const size_t sizes[] = {3, 40, sizeof(Real) == sizeof(double) ? 84 : 120, 250, 513};
-  for (size_t s = 0; s < COUNT_OF(sizes); s++) {
-    const Batch batch = new_batch(1 + 150 / sizes[s], sizes[s], GNOMON_ORDER_BY_SPECIES);
+  const bool is_double = sizeof(Real) == sizeof(double);
+  const struct {
+    size_t rows;
+    bool asks;  // for more shared memory than a kernel gets without asking
+  } cases[] = {{GN_LU_ROWS_FOR_2_LANES, false},
+               {GN_LU_ROWS_FOR_4_LANES, false},
+               {GN_LU_ROWS_FOR_8_LANES, false},
+               {GN_LU_ROWS_FOR_16_LANES, false},
+               {GN_LU_ROWS_FOR_1_WARP, false},
+               {84, is_double},
+               {is_double ? 100 : 120, true},
+               // These would need more than there is.
+               {250, false},
+               {513, false}};
+  for (size_t c = 0; c < COUNT_OF(cases); c++) {
+    const Batch batch = new_batch(1 + 150 / cases[c].rows, cases[c].rows, GNOMON_ORDER_BY_SPECIES);
     CHECK_OK(set_up(&batch));
 #ifdef GNOMON_EMULATED
-    CHECK_EQ((emulator_state()->shared_bytes > GN_SHARED_BYTES), (s == 2));
+    CHECK_EQ((emulator_state()->shared_bytes > GN_SHARED_BYTES), cases[c].asks);
 #endif
     CHECK_OK(solve_batch(&batch));
     check_solved(&batch);

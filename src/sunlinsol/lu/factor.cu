@@ -1,276 +1,303 @@
-// Factors every block in one launch, by one algorithm for all sizes.
+// Factors every block in one launch. This chooses the kernel by the size of a block, and has those
+// in which a team of lanes keeps a panel in registers. factor_large.cu has the one for any size.
 //
-// It is right-looking, with panels of a few columns. A thread keeps its row of the panel in
-// registers, so the rest of the matrix is read and written once for each panel and not for each
-// column. Rows stay where they are until the end: a pivot only exchanges two threads' positions.
-//
-// Matrices that fit are staged in shared memory, and so pass through global memory once each way.
+// Each value passes through global memory once each way, and only a panel's columns are unrolled,
+// so that a few kernels serve every size.
 #include "nvector/cuda/device/kernels/reduce_grid.cuh"
 #include "runtime/launcher.cuh"
 #include "sunlinsol/lu/device_factor.h"
-#include "sunlinsol/lu/staging.cuh"
+#include "sunlinsol/lu/factor_large.cuh"
+#include "sunlinsol/lu/panel.cuh"
 
 namespace gn {
 namespace {
 
-// A thread block of several teams has this many threads.
-constexpr unsigned kThreadsForSmallTeams = 128;
+// This many threads on a multiprocessor get 128 registers each, which the panels are sized for.
+[[maybe_unused]] constexpr int kResidentThreads = 512;
 
-// No card has shared memory for a larger matrix.
-constexpr unsigned kMaxStagedThreads = 256;
+// ---- Blocks that are a single panel
 
-// ---- Choosing a pivot
+constexpr int kSinglePanelThreads = 2 * GN_WARP;
 
-struct Candidate {
-  GnRealBits magnitude;
-  unsigned place;  // the position in the upper half, and the row in the lower
+// The factors leave through shared memory, where the rows go to their positions. A warp then stores
+// all its matrices as one run of consecutive values, which coalesces however small they are.
+template <int Lanes, int RowsEach>
+__global__ void __launch_bounds__(kSinglePanelThreads, kResidentThreads / kSinglePanelThreads)
+    lu_single_panel_kernel(const GnFactors factors, const ReducePlan plan) {
+  constexpr int kWidth = Lanes * RowsEach;
+  const GnBlocks& blocks = factors.blocks;
+  const auto rows = static_cast<int>(blocks.rows);
+  const auto size = static_cast<unsigned>(rows * rows);
+  const unsigned team = threadIdx.x / Lanes;
+  const size_t block = size_t{blockIdx.x} * (blockDim.x / Lanes) + team;
 
-  static GN_DEVICE Candidate none() { return {0, ~0U}; }
-  GN_DEVICE unsigned position() const { return place >> 16; }
-  GN_DEVICE unsigned row() const { return place & 0xffffU; }
-  GN_DEVICE void take_if_better(Candidate other) {
-    if (other.magnitude > magnitude || (other.magnitude == magnitude && other.place < place))
-      *this = other;
-  }
-};
+  Panel<Lanes, RowsEach, kWidth> panel(rows, block < blocks.count);
+  panel.load(blocks.values + block * size, rows - kWidth);
+  panel.factor(rows - kWidth);
 
-// A team is a power of two of threads within a warp, or whole warps. Each such part leaves its best
-// candidate in shared memory, ahead of the matrices.
-__host__ GN_DEVICE unsigned parts_of(Teams teams) { return (teams.size + GN_WARP - 1) / GN_WARP; }
-
-__host__ GN_DEVICE size_t candidate_bytes(Teams teams) {
-  return size_t{parts_of(teams)} * teams.per_block * sizeof(Candidate);
-}
-
-// All threads call this, and each gets its team's pivot. A barrier must precede the next call.
-GN_DEVICE Candidate choose_pivot(Candidate best, const Member& member, Teams teams) {
-  const unsigned parts = parts_of(teams);
-  const unsigned first_part = member.team * parts;
-  Candidate* const candidates = reinterpret_cast<Candidate*>(shared_reals) + first_part;
+  const unsigned own_staging = team * size;
+  const size_t origin = block * static_cast<unsigned>(rows);
 #pragma unroll
-  for (unsigned distance = 1; distance < GN_WARP; distance *= 2) {
-    if (distance >= teams.size) break;
-    best.take_if_better({__shfl_down_sync(kWholeWarp, best.magnitude, distance),
-                         __shfl_down_sync(kWholeWarp, best.place, distance)});
+  for (int r = 0; r < RowsEach; r++) {
+    if (!panel.has_row(r)) continue;
+    (factors.pivots + origin)[panel.position(r)] = static_cast<GnRow>(panel.row(r));
+    panel.store_row(r, shared_reals + own_staging + panel.position(r), rows - kWidth);
   }
-  if (member.row % GN_WARP == 0) candidates[member.row / GN_WARP] = best;
-  __syncthreads();
-  best = candidates[0];
-#pragma unroll 1
-  for (unsigned part = 1; part < parts; part++) best.take_if_better(candidates[part]);
-  return best;
+  __syncwarp();
+
+  const unsigned teams_before = threadIdx.x % GN_WARP / Lanes;  // in this warp
+  const size_t first_block = block - teams_before;
+  if (first_block < blocks.count) {
+    const unsigned count =
+        static_cast<unsigned>(gn_min_size(GN_WARP / Lanes, blocks.count - first_block)) * size;
+    const GnReal* const staged = shared_reals + (own_staging - teams_before * size);
+    GnReal* const target = global_computed_once(blocks.values + first_block * size);
+#pragma unroll 4
+    for (unsigned at = threadIdx.x % GN_WARP; at < count; at += GN_WARP) target[at] = staged[at];
+  }
+  if (plan.scratch.counters != nullptr) deliver_least_index(plan, panel.singular_column(origin));
 }
 
-// ---- One thread's work
+// ---- Blocks of several panels
 
-template <unsigned Panel>
-class RowFactorer {
-  // Columns that a thread updates together, so that their chains of additions overlap.
-  static constexpr unsigned kColumnsAtOnce = 2;
+// Left-looking: a panel is loaded, has all the earlier steps replayed on it, and is then factored.
+// Finished panels wait in shared memory until the positions of their rows are final. The short
+// panel comes first, so that the last is a full one, and that needs no shared memory.
+//
+// If a thread block has one warp, each team in it has a matrix. Large matrices fill shared memory
+// with too few warps to hide their latency, so several warps then share one matrix. They take the
+// panels in turn, and replay steps on their own while they wait.
+template <int Lanes, int RowsEach, int Width, int Warps>
+class LeftLookingFactorer {
+  static_assert(Warps == 1 || Lanes == GN_WARP);
+  static constexpr size_t kMaxRows = size_t{Lanes} * RowsEach;
+
+  // A waiting warp replays no more steps than this in a turn, so as not to hold up the barrier.
+  static constexpr int kStepsWhileWaiting = 3 * Width;
+
+  // A team's shared memory begins with this, and the finished columns follow.
+  struct alignas(16) Record {
+    GnRow pivots[kMaxRows];
+    // The positions after even and odd turns. One warp writes while others may still be reading.
+    int16_t positions[2][Warps > 1 ? kMaxRows : 1];
+  };
 
  public:
-  GN_DEVICE RowFactorer(Matrix matrix, const Member& member, Teams teams)
-      : a_(matrix), member_(member), teams_(teams), position_(member.row) {}
+  // The teams of a warp start on successive banks, as if their lanes read one run of values.
+  static size_t bytes_for_team(size_t rows) {
+    constexpr size_t kAllBanks = 128;
+    const size_t finished = rows > Width ? (rows - Width) * rows * sizeof(GnReal) : 0;
+    return gn_divide_up(sizeof(Record) + finished, kAllBanks) * kAllBanks +
+           Lanes * sizeof(GnReal) % kAllBanks;
+  }
+
+  GN_DEVICE LeftLookingFactorer(const GnFactors& factors, unsigned team_bytes)
+      : rows_(static_cast<int>(factors.blocks.rows)),
+        // The shuffle proves to the compiler that branches on the warp's number do not diverge.
+        warp_(Warps == 1 ? 0 : from_lane<GN_WARP>(static_cast<int>(threadIdx.x / GN_WARP), 0)),
+        origin_(block() * static_cast<unsigned>(rows_)),
+        matrix_(factors.blocks.values + origin_ * static_cast<unsigned>(rows_)),
+        pivots_(factors.pivots + origin_),
+        record_(record_at(team() * team_bytes)),
+        panel_(rows_, block() < factors.blocks.count) {}
 
   GN_DEVICE void factor() {
+    int current = (rows_ - 1) % Width + 1 - Width;  // the first column of this turn's panel
+    own_ = current + warp_ * Width;
 #pragma unroll 1
-    for (first_ = 0;; first_ += Panel) {
-      factor_panel();
-      if (panel_end() >= member_.rows) break;
-      if (is_below(panel_end())) store_panel();
-      if (member_.has_row && member_.row >= panel_end()) finish_pivot_rows(member_.row);
-      __syncthreads();
-      if (is_below(panel_end())) update_rest_of_row();
+    for (int turn = 0;; turn++, current += Width) {
+      const bool has_turn = Warps == 1 || own_ == current;
+      if (Warps == 1 || own_ <= last())
+        catch_up(has_turn ? current : min(current, replayed_ + kStepsWhileWaiting));
+      if (has_turn) {
+        panel_.factor(own_);
+        record_panel(turn);
+      }
+      synchronize();
+      if (current == last()) break;
+      if (Warps > 1) read_positions(turn);
     }
-    move_row_to_position();
+    // A row is stored where another lane has loaded from, so this too must follow the barrier.
+    if (Warps == 1 || own_ == last()) store_last_panel();
+    store_finished_panels();
   }
 
-  GN_DEVICE unsigned position() const { return position_; }
-  GN_DEVICE bool was_singular() const { return was_singular_; }
+  GN_DEVICE size_t singular_column() const { return panel_.singular_column(origin_); }
 
  private:
-  GN_DEVICE unsigned panel_end() const { return first_ + Panel; }
-  GN_DEVICE bool has_column(unsigned c) const { return first_ + c < member_.rows; }
-  // Whether this row has not been a pivot in the first so many steps.
-  GN_DEVICE bool is_below(unsigned steps) const { return member_.has_row && position_ >= steps; }
+  static GN_DEVICE unsigned team() { return threadIdx.x % GN_WARP / Lanes; }
+  static GN_DEVICE size_t block() { return size_t{blockIdx.x} * (GN_WARP / Lanes) + team(); }
+  static GN_DEVICE Record* record_at(unsigned offset) {
+    return reinterpret_cast<Record*>(reinterpret_cast<char*>(shared_reals) + offset);
+  }
+  static GN_DEVICE void synchronize() { Warps == 1 ? __syncwarp() : __syncthreads(); }
 
-  GN_DEVICE void load_panel(bool wanted) {
-#pragma unroll
-    for (unsigned c = 0; c < Panel; c++)
-      panel_[c] = wanted && has_column(c) ? a_(member_.row, first_ + c) : 0;
+  // The first column of the last panel.
+  GN_DEVICE int last() const { return rows_ - Width; }
+
+  // By original row.
+  GN_DEVICE GnReal* finished_column(int column) const {
+    const int offset = column * rows_;
+    return reinterpret_cast<GnReal*>(record_ + 1) + offset;
   }
 
-  GN_DEVICE void store_panel() const {
-#pragma unroll
-    for (unsigned c = 0; c < Panel; c++)
-      if (has_column(c)) a_(member_.row, first_ + c) = panel_[c];
-  }
-
-  GN_DEVICE void factor_panel() {
-    load_panel(is_below(first_));
-#pragma unroll
-    for (unsigned c = 0; c < Panel; c++) {
-      if (!has_column(c)) break;
-      take_pivot(c);
-      __syncthreads();
-      if (!is_below(first_ + c + 1)) continue;
-      panel_[c] *= a_(pivot_row_[c], first_ + c);
-#pragma unroll
-      for (unsigned later = c + 1; later < Panel; later++)
-        if (has_column(later))
-          panel_[later] = gn_eliminate(panel_[later], panel_[c], a_(pivot_row_[c], first_ + later));
-    }
-  }
-
-  // The pivot's thread shows its row of the panel to the others by storing it.
-  GN_DEVICE void take_pivot(unsigned c) {
-    const unsigned step = first_ + c;
-    const Candidate own = {gn_magnitude(panel_[c]), position_ << 16 | member_.row};
-    const Candidate pivot = choose_pivot(is_below(step) ? own : Candidate::none(), member_, teams_);
-    pivot_row_[c] = pivot.row();
-    if (member_.row == pivot.row()) {
-      was_singular_ = gn_is_singular(panel_[c]);
-      panel_[c] = gn_reciprocal(panel_[c]);
-      store_panel();
-      position_ = step;
-    } else if (position_ == step) {
-      position_ = pivot.position();
-    }
-  }
-
-  // Makes rows of U of the panel's pivot rows, in one column to the right of the panel.
-  GN_DEVICE void finish_pivot_rows(unsigned column) const {
-    GnReal u[Panel];
-#pragma unroll
-    for (unsigned c = 0; c < Panel; c++) {
-      u[c] = a_(pivot_row_[c], column);
-#pragma unroll
-      for (unsigned earlier = 0; earlier < c; earlier++)
-        u[c] = gn_eliminate(u[c], a_(pivot_row_[c], first_ + earlier), u[earlier]);
-    }
-#pragma unroll
-    for (unsigned c = 1; c < Panel; c++) a_(pivot_row_[c], column) = u[c];
-  }
-
-  template <unsigned Columns>
-  GN_DEVICE void update_columns(unsigned first) const {
-    GnReal values[Columns];
-#pragma unroll
-    for (unsigned j = 0; j < Columns; j++) {
-      values[j] = a_(member_.row, first + j);
-#pragma unroll
-      for (unsigned c = 0; c < Panel; c++)
-        values[j] = gn_eliminate(values[j], panel_[c], a_(pivot_row_[c], first + j));
-    }
-#pragma unroll
-    for (unsigned j = 0; j < Columns; j++) a_(member_.row, first + j) = values[j];
-  }
-
-  GN_DEVICE void update_rest_of_row() const {
-    unsigned column = panel_end();
+  // Brings this warp's panel up to step `end`.
+  GN_DEVICE void catch_up(int end) {
+    if (Warps == 1 || !is_loaded_) panel_.load(matrix_, own_);
+    is_loaded_ = true;
+    if (replayed_ >= end) return;
+    // Each pivot is read a step ahead, since all of its step depends on it. A team without a
+    // matrix reads whatever is there, and uses it only to pick a lane.
+    int next_pivot = record_->pivots[replayed_];
 #pragma unroll 1
-    for (; column + kColumnsAtOnce <= member_.rows; column += kColumnsAtOnce)
-      update_columns<kColumnsAtOnce>(column);
-#pragma unroll 1
-    for (; column < member_.rows; column++) update_columns<1>(column);
-  }
-
-  // A barrier follows the last write.
-  GN_DEVICE void move_row_to_position() {
-    const bool moves = member_.has_row && position_ != member_.row;
-    if (__syncthreads_or(static_cast<int>(moves)) == 0) return;
-#pragma unroll 1
-    for (first_ = 0; first_ < member_.rows; first_ += Panel) {
-      load_panel(moves);
-      __syncthreads();
-#pragma unroll
-      for (unsigned c = 0; c < Panel; c++)
-        if (moves && has_column(c)) a_(position_, first_ + c) = panel_[c];
+    for (; replayed_ < end; replayed_++) {
+      const int pivot = next_pivot;
+      next_pivot = record_->pivots[min(replayed_ + 1, end - 1)];
+      panel_.replay(replayed_, pivot, finished_column(replayed_));
     }
-    __syncthreads();
   }
 
-  Matrix a_;
-  Member member_;
-  Teams teams_;
-  unsigned position_;  // that this thread's row would have if rows were exchanged
-  bool was_singular_ = false;
-  unsigned first_ = 0;  // the panel's first column
-  GnReal panel_[Panel] = {};
-  unsigned pivot_row_[Panel] = {};
+  // Leaves what later panels need of this one, and goes on to this warp's next.
+  GN_DEVICE void record_panel(int turn) {
+#pragma unroll
+    for (int r = 0; r < RowsEach; r++) {
+      const int position = panel_.position(r);
+      if (Warps > 1) record_->positions[turn & 1][panel_.row(r)] = static_cast<int16_t>(position);
+      if (!panel_.has_row(r)) continue;
+      if (position >= own_ && position < own_ + Width)
+        record_->pivots[position] = static_cast<GnRow>(panel_.row(r));
+      if (own_ != last()) panel_.store_row(r, finished_column(0) + panel_.row(r), own_);
+    }
+    if (own_ != last()) own_ += Warps * Width;
+    is_loaded_ = false;
+    replayed_ = 0;
+  }
+
+  GN_DEVICE void read_positions(int turn) {
+#pragma unroll
+    for (int r = 0; r < RowsEach; r++)
+      panel_.set_position(r, record_->positions[turn & 1][panel_.row(r)]);
+  }
+
+  GN_DEVICE void store_last_panel() const {
+#pragma unroll
+    for (int r = 0; r < RowsEach; r++)
+      if (panel_.has_row(r))
+        panel_.store_row(r, global_computed_once(matrix_ + panel_.position(r)), last());
+  }
+
+  // Each lane fetches the rows whose positions are its own, so that the stores coalesce.
+  GN_DEVICE void store_finished_panels() const {
+    int source[size_t{RowsEach}];
+#pragma unroll
+    for (int r = 0; r < RowsEach; r++) {
+      source[r] = panel_.has_row(r) ? record_->pivots[panel_.row(r)] : 0;
+      if (panel_.has_row(r) && warp_ == 0) pivots_[panel_.row(r)] = static_cast<GnRow>(source[r]);
+    }
+    GnReal* const own_rows = global_computed_once(matrix_ + panel_.row(0));
+#pragma unroll 4
+    for (int column = warp_; column < last(); column += Warps) {
+      const int offset = column * rows_;
+#pragma unroll
+      for (int r = 0; r < RowsEach; r++) {
+        const GnReal value = finished_column(column)[source[r]];
+        if (panel_.has_row(r)) (own_rows + offset)[ptrdiff_t{r} * Lanes] = value;
+      }
+    }
+  }
+
+  int rows_, warp_;
+  size_t origin_;  // the number of the block's first column in the whole matrix
+  GnReal* matrix_;
+  GnRow* pivots_;
+  Record* record_;
+  Panel<Lanes, RowsEach, Width> panel_;
+  int own_ = 0;  // the first column of this warp's panel
+  bool is_loaded_ = false;
+  int replayed_ = 0;  // the steps that it has had
 };
 
-// ---- The kernel
-
-// The largest thread blocks leave registers for only half a panel.
-template <bool Staged, unsigned MaxThreads>
-__global__ void __launch_bounds__(MaxThreads, Staged ? 3 : 1)
-    lu_factor_kernel(const GnFactors factors, const Teams teams, const ReducePlan plan) {
-  const GnBlocks& blocks = factors.blocks;
-  const Member member(blocks, teams);
-  GnReal* const staging = shared_reals + candidate_bytes(teams) / sizeof(GnReal);
-  if (Staged) {
-    start_staging(blocks, teams, staging);
-    wait_for_copies();
-    __syncthreads();
-  }
-
-  RowFactorer<(MaxThreads > GN_MAX_HEAVY_THREADS ? 4 : 8)> factorer(
-      matrix_of<Staged>(blocks, member, staging), member, teams);
+template <int Lanes, int RowsEach, int Width, int Warps>
+__global__ void __launch_bounds__((Warps * GN_WARP), kResidentThreads / (Warps * GN_WARP))
+    lu_left_looking_kernel(const GnFactors factors, const ReducePlan plan,
+                           const unsigned team_bytes) {
+  LeftLookingFactorer<Lanes, RowsEach, Width, Warps> factorer(factors, team_bytes);
   factorer.factor();
-
-  const size_t column = member.block * member.rows + factorer.position();
-  if (member.has_row) factors.pivots[column] = static_cast<GnRow>(member.row);
-  if (Staged)
-    for_each_staged_value(blocks, teams, staging,
-                          [](GnReal* global, const GnReal* shared) { *global = *shared; });
-  if (plan.scratch.counters != nullptr)
-    deliver_least_index(plan, factorer.was_singular() ? column : GN_NO_INDEX);
+  if (plan.scratch.counters != nullptr) deliver_least_index(plan, factorer.singular_column());
 }
 
-constexpr auto kStagedKernel = lu_factor_kernel<true, kMaxStagedThreads>;
+// ---- The choice of kernel
 
-auto kernel_for(Teams teams, bool staged) {
-  if (staged) return kStagedKernel;
-  return teams.size <= GN_MAX_HEAVY_THREADS ? lu_factor_kernel<false, GN_MAX_HEAVY_THREADS>
-                                            : lu_factor_kernel<false, GN_MAX_THREADS>;
-}
+struct Setup {
+  GnFactors factors;
+  ReducePlan plan;
+  cudaStream_t stream;
+};
 
-Teams teams_for(size_t rows) {
-  if (rows > GN_WARP) return Teams::of(rows, gn_divide_up(rows, GN_WARP) * GN_WARP, 1);
-  size_t size = 1;
-  while (size < rows) size *= 2;
-  return Teams::of(rows, size, kThreadsForSmallTeams / size);
-}
-
-// Whether the staged kernel can have this much shared memory. More than GN_SHARED_BYTES must be
-// asked for. The request is always for the card's limit, so that threads cannot undo each other's.
-cudaError_t make_room(size_t bytes, bool& fits) {
-  fits = bytes <= GN_SHARED_BYTES;
-  if (fits) return cudaSuccess;
-  int device = 0;
-  int limit = 0;
-  cudaError_t error = cudaGetDevice(&device);
-  if (error == cudaSuccess)
-    error = cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
-  fits = error == cudaSuccess && bytes <= static_cast<size_t>(limit);
-  if (!fits) return error;
-  return cudaFuncSetAttribute(kStagedKernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit);
-}
-
-cudaError_t launch_factor(const GnFactors& factors, cudaStream_t stream, const ReducePlan& plan) {
-  const Teams teams = teams_for(factors.blocks.rows);
-  const size_t matrix_bytes = staged_bytes(factors.blocks.rows, teams.per_block);
-  bool staged = false;
-  const cudaError_t error = teams.size <= kMaxStagedThreads
-                                ? make_room(candidate_bytes(teams) + matrix_bytes, staged)
-                                : cudaSuccess;
+// The kernel for any size stands in on a card with too little shared memory.
+template <typename Kernel, typename... Arguments>
+cudaError_t launch_if_it_fits(Kernel kernel, const Grid& grid, const Setup& setup,
+                              const Arguments&... arguments) {
+  bool fits = false;
+  const cudaError_t error = request_shared_memory(kernel, grid.shared_bytes, fits);
   if (error != cudaSuccess) return error;
-  const Grid grid = {gn_divide_up(factors.blocks.count, teams.per_block),
-                     size_t{teams.size} * teams.per_block, 1,
-                     candidate_bytes(teams) + (staged ? matrix_bytes : 0)};
-  return launch_kernel(kernel_for(teams, staged), grid, gn_unlimited_launch(stream), factors, teams,
-                       plan);
+  if (!fits) return launch_large_factor(setup.factors, setup.plan, setup.stream);
+  return launch_kernel(kernel, grid, gn_unlimited_launch(setup.stream), setup.factors, setup.plan,
+                       arguments...);
+}
+
+constexpr int rows_each(int max_rows, int lanes) {
+  return max_rows > lanes ? (max_rows + lanes - 1) / lanes : 1;
+}
+
+template <int MaxRows, int Lanes>
+cudaError_t launch_single_panel(const Setup& setup) {
+  const GnBlocks& blocks = setup.factors.blocks;
+  const size_t teams = kSinglePanelThreads / Lanes;
+  const Grid grid = {gn_divide_up(blocks.count, teams), kSinglePanelThreads, 1,
+                     teams * gn_block_size(&blocks) * sizeof(GnReal)};
+  return launch_if_it_fits(lu_single_panel_kernel<Lanes, rows_each(MaxRows, Lanes)>, grid, setup);
+}
+
+template <int MaxRows, int Lanes, int Width, int Warps>
+cudaError_t launch_left_looking(const Setup& setup) {
+  constexpr int kRowsEach = rows_each(MaxRows, Lanes);
+  const GnBlocks& blocks = setup.factors.blocks;
+  const size_t teams = GN_WARP / Lanes;
+  const size_t team_bytes =
+      LeftLookingFactorer<Lanes, kRowsEach, Width, Warps>::bytes_for_team(blocks.rows);
+  const Grid grid = {gn_divide_up(blocks.count, teams), size_t{Warps} * GN_WARP, 1,
+                     teams * team_bytes};
+  return launch_if_it_fits(lu_left_looking_kernel<Lanes, kRowsEach, Width, Warps>, grid, setup,
+                           static_cast<unsigned>(team_bytes));
+}
+
+struct Choice {
+  size_t max_rows;
+  cudaError_t (*launch)(const Setup& setup);
+};
+
+template <int MaxRows, int Lanes>
+constexpr Choice kSinglePanel = {MaxRows, launch_single_panel<MaxRows, Lanes>};
+
+template <int MaxRows, int Lanes, int Width, int Warps = 1>
+constexpr Choice kLeftLooking = {MaxRows, launch_left_looking<MaxRows, Lanes, Width, Warps>};
+
+// The first that has enough rows is taken. The arguments are the most rows, the lanes of a team,
+// the columns of a panel and the warps that share a matrix.
+constexpr Choice kChoices[] = {
+    kSinglePanel<GN_LU_ROWS_FOR_2_LANES, 2>,
+    kSinglePanel<GN_LU_ROWS_FOR_4_LANES, 4>,
+    kLeftLooking<GN_LU_ROWS_FOR_8_LANES, 8, 8>,
+    kLeftLooking<GN_LU_ROWS_FOR_16_LANES, 16, 12>,
+    kLeftLooking<GN_LU_ROWS_FOR_1_WARP, GN_WARP, 16>,
+    kLeftLooking<GN_LU_ROWS_FOR_4_WARPS, GN_WARP, 10, 4>,
+};
+
+cudaError_t launch_factor(const Setup& setup) {
+  for (const Choice& choice : kChoices)
+    if (setup.factors.blocks.rows <= choice.max_rows) return choice.launch(setup);
+  return launch_large_factor(setup.factors, setup.plan, setup.stream);
 }
 
 }  // namespace
@@ -278,7 +305,7 @@ cudaError_t launch_factor(const GnFactors& factors, cudaStream_t stream, const R
 
 cudaError_t gn_launch_factor(const void* factors, const GnScratch* scratch,
                              const GnLaunch* launch) {
-  gn::ReducePlan plan = {};
-  if (scratch != nullptr) plan.scratch = *scratch;
-  return gn::launch_factor(*static_cast<const GnFactors*>(factors), launch->stream, plan);
+  gn::Setup setup = {*static_cast<const GnFactors*>(factors), {}, launch->stream};
+  if (scratch != nullptr) setup.plan.scratch = *scratch;
+  return gn::launch_factor(setup);
 }

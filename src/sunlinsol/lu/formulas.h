@@ -35,7 +35,7 @@ typedef struct {
 GN_INLINE GnRealBits gn_magnitude(GnReal value) {
   GnRealBits bits = 0;
   memcpy(&bits, &value, sizeof bits);
-  return bits << 1;
+  return bits & ~(GnRealBits)0 >> 1;
 }
 
 // A subnormal pivot counts as zero, because its reciprocal may overflow.
@@ -49,7 +49,13 @@ GN_INLINE bool gn_is_singular(GnReal pivot) {
 GN_INLINE GnReal gn_reciprocal(GnReal pivot) {
   const bool unusable =
       gn_is_singular(pivot) || gn_magnitude(pivot) == gn_magnitude((GnReal)INFINITY);
-  return 1 / (unusable ? (GnReal)NAN : pivot);
+#ifdef __CUDA_ARCH__
+  // nvcc would compile the other form to two divisions, and 1 / NAN takes the slow path.
+  const GnReal reciprocal = 1 / pivot;
+  return unusable ? (GnReal)NAN : reciprocal;
+#else
+  return 1 / (unusable ? (GnReal)NAN : pivot);  // which raises no exception
+#endif
 }
 
 GN_INLINE GnReal gn_eliminate(GnReal value, GnReal factor, GnReal known) {

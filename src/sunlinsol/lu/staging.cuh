@@ -1,5 +1,5 @@
-// How the LU kernels reach their matrices. A team of threads works on each matrix, with a thread
-// for each row, and a thread block has one team or several.
+// How the LU kernels with a thread for each row reach their matrices. A team of threads works on
+// each matrix, and a thread block has one team or several.
 //
 // Small matrices are staged: the thread block copies all of its own into shared memory as one run
 // of consecutive values, which coalesces whatever their size.

@@ -6,8 +6,6 @@
 
 namespace gn {
 
-constexpr unsigned kWholeWarp = 0xffffffffU;
-
 // Joins the first `width` threads pairwise, neighbours first, which keeps them in order. If width
 // is not a power of two, the threads after them must hold the identity.
 template <typename P>

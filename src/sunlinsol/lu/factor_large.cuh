@@ -1,0 +1,12 @@
+#pragma once
+
+#include "nvector/cuda/device/kernels/reduce_grid.cuh"
+#include "sunlinsol/lu/formulas.h"
+
+namespace gn {
+
+// As gn_launch_factor, for blocks of any size. The plan has no counters if no one awaits a result.
+cudaError_t launch_large_factor(const GnFactors& factors, const ReducePlan& plan,
+                                cudaStream_t stream);
+
+}  // namespace gn
