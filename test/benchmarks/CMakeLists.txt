@@ -28,6 +28,10 @@ add_labelled_test(benchmark another_library host benchmark_solves ${tiny} --case
   --library twin=$<TARGET_FILE:Gnomon::nveccuda>)
 set_tests_properties(benchmark.another_library PROPERTIES
   PASS_REGULAR_EXPRESSION "twin-deferred.*\\| 3000 \\|" FAIL_REGULAR_EXPRESSION "benchmark: ")
+add_labelled_test(benchmark another_block_library host benchmark_blocks ${tiny} --cases ^lu_setup_13$
+  --library twin=$<TARGET_FILE:Gnomon::blocks>)
+set_tests_properties(benchmark.another_block_library PROPERTIES
+  PASS_REGULAR_EXPRESSION "twin.*\\| 3000 \\|" FAIL_REGULAR_EXPRESSION "benchmark: ")
 foreach(script report sweeps targets)
   add_script_test(${script} "${here}/check_${script}.sh" "${PROJECT_SOURCE_DIR}/benchmarks")
 endforeach()
