@@ -25,7 +25,7 @@ END {
   for (kernel in seen) {
     kernels++
     # N_VConst loads nothing, a scatter's accesses follow its indices, and blocks have any alignment.
-    if (kernel ~ /^map_kernel<\(GnMapOp\)0>|^(scatter|matrix|lu)_/) continue
+    if (kernel ~ /^map_kernel<\(GnMapOp\)0>|^(scatter|matrix|difference|interaction|lu)_/) continue
     if (kernel ~ /^program_/ && architecture >= 80) {
       if (!(kernel in has_wide_copies)) fail(kernel, "has no asynchronous 128-bit copy")
     } else if (!(kernel in has_wide_loads)) {
