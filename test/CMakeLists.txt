@@ -4,7 +4,7 @@ add_subdirectory(emulator)
 set(suites_everywhere
   bad_operands.c binned_sums.c block_errors.c block_jacobian.c block_lu.c block_matrix.c
   block_solvers.c deferral.c edge_values.c exceptions.cpp foreign_helpers.c gmres.c gmres_solvers.c
-  jacobian_in_solvers.c largest_weighted.c life_cycle.c magma_names.c manual.c max_norm.c
+  jacobian_in_solvers.c largest_weighted.c life_cycle.c magma_names.c max_norm.c
   max_norm_solvers.c memory_helper.c op_table.c operations.c pinned_sums.c policies.cpp
   preconditioned_solvers.c random_programs.c requests.c scatter.c solvers.c threads.c transfers.c)
 set(suites_cuda
@@ -148,6 +148,21 @@ endif()
 add_subdirectory(package)
 add_labelled_test(package docs host
   "${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.sh" "${PROJECT_SOURCE_DIR}")
+function(add_snippet_test group reason_to_skip)
+  if(reason_to_skip)
+    add_skipped_test(package snippets_${group} "${reason_to_skip}")
+  else()
+    add_outside_test(snippets_${group} "${CMAKE_CURRENT_SOURCE_DIR}/docs/check_snippets.sh" ${group})
+    set_tests_properties(package.snippets_${group} PROPERTIES FIXTURES_REQUIRED installed)
+  endif()
+endfunction()
+add_snippet_test(core "")
+add_snippet_test(fortran "${gnomon_no_fortran}")
+if(gnomon_has_mpi)
+  add_snippet_test(mpi "")
+else()
+  add_snippet_test(mpi "there is no MPI")
+endif()
 
 add_labelled_test(package scripts host
   "${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_environment.sh" "${PROJECT_SOURCE_DIR}")

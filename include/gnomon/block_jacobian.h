@@ -1,5 +1,6 @@
 /* Jacobians of a block-diagonal matrix by difference quotients. One costs as many calls of the
- * function as a block has rows, and two more. Link Gnomon::blocks. See docs/blocks.md.
+ * function as a block has rows, and two more. Link Gnomon::blocks.
+ * See docs/solving-chemistry.md.
  *
  * The function must be local to each cell, and a test fails the Jacobian if it is not. It may be
  * only a part of what the solver integrates. `constraints` are as the solvers take them, and may be

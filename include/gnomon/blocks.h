@@ -1,5 +1,5 @@
 /* A block-diagonal SUNMatrix and its LU solver, for one small stiff system in each of many cells.
- * Link Gnomon::blocks. Both backends give the same bits. See docs/blocks.md.
+ * Link Gnomon::blocks. Both backends give the same bits. See docs/solving-chemistry.md.
  *
  * A vector here is one of Gnomon's, by itself or inside Gnomon's MPI vector, MPIPlusX or a
  * ManyVector of one part. On many ranks the blocks are the rank's own, and a rank may have none.
@@ -59,7 +59,8 @@ GNOMON_EXPORT SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A);
 
 /* LU with partial pivoting, for vectors like y and matrices like A. Its setup overwrites the matrix
  * with the factors, and returns SUNLS_LUFACT_FAIL, from which solvers recover, if a block is
- * singular. Returns NULL after reporting. */
+ * singular. One that is singular only within rounding is not reported. Returns NULL after
+ * reporting. */
 GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockLU(N_Vector y, SUNMatrix A);
 
 /* The Krylov solver `krylov`, with the LU of A as its preconditioner. Give the result to the

@@ -1,5 +1,5 @@
 /* GMRES with one reduction an iteration. nvector/nvector_cuda.h includes this file.
- * See docs/linear-solvers.md. */
+ * See docs/choosing-a-linear-solver.md. */
 #ifndef GNOMON_GMRES_H
 #define GNOMON_GMRES_H
 

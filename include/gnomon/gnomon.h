@@ -108,7 +108,7 @@ GNOMON_EXPORT GnomonSums Gnomon_GetSums(N_Vector v);
 
 /* ---- Error norms ----
  * Solvers test the error with one RMS norm over all unknowns, so idle cells hide the error of an
- * active one. The max norm holds every unknown to its tolerance. See docs/tolerances.md. */
+ * active one. The max norm holds every unknown to its tolerance. See docs/solving-chemistry.md. */
 
 /* What N_VWrmsNorm, N_VWrmsNormMask and their array forms compute. A call follows its first input.
  * Under both max norms they give the largest |x w|, or NaN if any is, and N_VWSqrSumLocal and
@@ -149,7 +149,7 @@ GNOMON_EXPORT SUNErrCode Gnomon_ScatterAdd(size_t count, const sunindextype* ind
                                            const sunrealtype* value, N_Vector z,
                                            GnomonScatter strategy);
 
-/* ---- Deferred fusion ----
+/* ---- Kernel fusion ----
  * Operations on deferred clones wait in a queue, and then run as one kernel together with the
  * reduction that needs them. Results are the same bits.
  *
@@ -178,7 +178,7 @@ typedef enum GnomonCounter {
   GNOMON_COUNTER_LAUNCHES = 1,    /* kernels, or on the host backend loops over the data */
   GNOMON_COUNTER_WAITS = 2,       /* for a reduction's results, or on the GPU for a copy */
   GNOMON_COUNTER_BYTES_MOVED = 3, /* modelled: the size of each array read or written */
-  GNOMON_COUNTER_BYTES_SAVED = 4  /* what they would have moved besides, without deferral */
+  GNOMON_COUNTER_BYTES_SAVED = 4  /* what they would have moved besides, without kernel fusion */
 } GnomonCounter;
 
 /* It neither flushes nor waits. */

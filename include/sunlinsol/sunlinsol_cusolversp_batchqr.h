@@ -1,5 +1,5 @@
-/* Gnomon's block LU solver under the names of SUNDIALS's batched QR module.
- * docs/migration.md lists the differences. */
+/* Gnomon's block LU solver under the names of SUNDIALS's batched QR module. An LU is less stable
+ * than QR on rare matrices. docs/migrating.md lists the differences. */
 #include <sundials/sundials_config.h>
 
 /* Where SUNDIALS has the module itself, a program keeps that one unless it links Gnomon's. */

@@ -1,5 +1,5 @@
 /* Gnomon's block LU solver under the names of SUNDIALS's MAGMA module. It needs no MAGMA.
- * docs/migration.md lists the differences. */
+ * docs/migrating.md lists the differences. */
 #include <sundials/sundials_config.h>
 
 /* Where SUNDIALS has the module itself, a program keeps that one unless it links Gnomon's. */

@@ -1,5 +1,5 @@
 /* A sparse block-diagonal matrix under the names of SUNDIALS's cuSPARSE module.
- * docs/migration.md lists the differences. */
+ * docs/migrating.md lists the differences. */
 #include <sundials/sundials_config.h>
 
 /* Where SUNDIALS has the module itself, a program keeps that one unless it links Gnomon's. */
@@ -59,8 +59,8 @@ GNOMON_EXPORT cusparseMatDescr_t SUNMatrix_cuSparse_MatDescr(SUNMatrix A);
 
 /* ---- Settings, which later clones inherit ---- */
 
-/* SUNMatZero wipes the pattern too, unless it is fixed. A fixed pattern is checked once, so call this
- * again after you change one through its pointers. */
+/* SUNMatZero wipes the pattern too, unless it is fixed. A fixed pattern is checked once, so call
+ * this again after you change one through its pointers. */
 GNOMON_EXPORT SUNErrCode SUNMatrix_cuSparse_SetFixedPattern(SUNMatrix A, sunbooleantype fixed);
 /* Only the policy's stream is used. NULL changes nothing. */
 GNOMON_EXPORT SUNErrCode SUNMatrix_cuSparse_SetKernelExecPolicy(SUNMatrix A,

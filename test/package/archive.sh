@@ -19,8 +19,9 @@ run_c_project "$here/outside" build -DCMAKE_PREFIX_PATH="$scratch/moved here"
 find build -name solve -type f -exec ldd {} + | grep -F "$scratch/moved here/" ||
   fail "another library was loaded"
 
-# Every page that a header cites is there, and so is every page that a page links to.
+# Every page that a header cites is there, and so are the picture and every page that a page links to.
 manual="moved here/$DOCDIR"
+[[ -f $manual/docs/demo.png ]] || fail "the picture is missing"
 cited=$(grep -rhoE '[a-z/-]+\.md' "moved here/$INCLUDEDIR") || fail "no header cites a page"
 for page in $cited; do [[ -f $manual/$page ]] || fail "a header cites $page, which is missing"; done
 linked=$(grep -hoP '\]\(\K[a-z-]+\.md' "$manual"/docs/*.md)
