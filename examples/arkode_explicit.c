@@ -24,7 +24,7 @@ int main(void) {
   choose_backend();
   SUNContext sunctx = new_context();
   N_Vector y = new_vector(LENGTH, sunctx);
-  // A clone shares y's queue, so deferred fusion can join the right-hand side to the solver's work.
+  // A clone shares y's queue, so kernel fusion can join the right-hand side to the solver's work.
   N_Vector k = N_VClone(y);
   REQUIRE(k);
   N_VConst(1, y);

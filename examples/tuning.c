@@ -1,5 +1,5 @@
 // Solves the problem of common/logistic.h under several choices of fused operations, execution
-// policies and deferred fusion, and prints what each cost.
+// policies and kernel fusion, and prints what each cost.
 //
 //   tuning [LENGTH]
 //
@@ -58,7 +58,7 @@ typedef struct {
 
 static const Choice choices[] = {
     {"defaults", keep_defaults, true},       {"fused operations off", unfuse, true},
-    {"deferred fusion", defer, true},        {"grid stride, 128 x 1024", cap_grid, true},
+    {"kernel fusion", defer, true},          {"grid stride, 128 x 1024", cap_grid, true},
     {"raking reductions, 128", rake, false}, {"atomic reductions", use_atomics, false},
 };
 

@@ -30,7 +30,7 @@ static double one_if_inside(size_t point) { return is_inside(point) ? 1 : 0; }
 
 static int residual(sunrealtype t, N_Vector u, N_Vector rate, N_Vector result, void* user_data) {
   (void)t, (void)user_data;
-  // Fetching the pointers here, just before their use, is all that deferred fusion asks.
+  // Borrowing the pointers, just before their use, keeps all the kernel fusion.
   const sunrealtype* values = Gnomon_BorrowDeviceArray(u);
   const sunrealtype* rates = Gnomon_BorrowDeviceArray(rate);
   sunrealtype* results = Gnomon_BorrowDeviceArray(result);

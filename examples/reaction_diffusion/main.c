@@ -80,7 +80,7 @@ static void show_savings(N_Vector y) {
   const double launches = (double)count_of(y, GNOMON_COUNTER_LAUNCHES);
   const double moved = (double)count_of(y, GNOMON_COUNTER_BYTES_MOVED);
   const double saved = (double)count_of(y, GNOMON_COUNTER_BYTES_SAVED);
-  printf("\nDeferred fusion is %s\n", Gnomon_IsDeferred(y) ? "on" : "off");
+  printf("\nKernel fusion is %s\n", Gnomon_IsDeferred(y) ? "on" : "off");
   printf("  %.0f operations ran in %.0f launches: %.0f%% fewer\n", operations, launches,
          100 * (1 - launches / operations));
   printf("  %.1f MB moved instead of %.1f MB, as modelled: %.0f%% less\n", moved / 1e6,
@@ -131,7 +131,7 @@ static void print_usage(FILE* file, const Options* defaults) {
                 "  --end T         the final time, above 0 (default %g)\n"
                 "  --picture FILE  where to draw the final v, in %s format (default %s)\n"
                 "It uses the GPU if there is one; GNOMON_BACKEND=cuda or host insists.\n"
-                "It uses deferred fusion unless GNOMON_DEFER=0.\n",
+                "It uses kernel fusion unless GNOMON_DEFER=0.\n",
                 SMALLEST_GRID, LARGEST_GRID, defaults->grid, (double)defaults->end, picture_format,
                 defaults->picture);
 }

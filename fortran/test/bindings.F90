@@ -214,9 +214,9 @@ contains
     type(N_Vector), pointer :: v
     real(c_double), pointer :: borrowed(:)
     integer(c_int64_t) :: before(1), queued(1), after(1)
-    call expect(FGnomon_IsDeferred(x) == 0, 'deferral starts off')
+    call expect(FGnomon_IsDeferred(x) == 0, 'kernel fusion starts off')
     call ok(FGnomon_SetDeferred(x, 1))
-    call expect(FGnomon_IsDeferred(x) == 1, 'deferral can be switched on')
+    call expect(FGnomon_IsDeferred(x) == 1, 'kernel fusion can be switched on')
     v => FN_VClone(x)
     call ok(FGnomon_GetCounter(x, GNOMON_COUNTER_LAUNCHES, before))
     call FN_VConst(two, v)

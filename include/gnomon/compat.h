@@ -1,4 +1,4 @@
-/* The differences between the releases of SUNDIALS that Gnomon supports, from 6.4 on. */
+/* The differences between the releases of SUNDIALS that Gnomon supports, 6.4 to 7.9. */
 #ifndef GNOMON_COMPAT_H
 #define GNOMON_COMPAT_H
 

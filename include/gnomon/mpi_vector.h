@@ -6,8 +6,8 @@
  *   share a private communicator, and one thread at a time may use them. N_VGetCommunicator returns
  *   another duplicate, for the caller. The operands of a call must have congruent communicators.
  * Data. Pointers, buffers, printing and the "Local" operations are those of the local vector, and
- *   so are the stream, deferral, the kind of sums and the error norm. The last two must be the
- *   same on all ranks.
+ *   so are the stream, kernel fusion, the kind of sums and the error norm. The last two must be
+ *   the same on all ranks.
  * Errors. A failure on any rank is reported there at once. From the next reduction on it is
  *   reported on all ranks, and all results are NaN. Operations that do not communicate always
  *   return success, since a solver that stopped on one rank would leave the others waiting. */

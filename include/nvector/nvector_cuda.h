@@ -2,7 +2,7 @@
  *
  * Streams. A call runs under the policy of its first input, or of its output if it has none.
  *   Reductions and copies are complete on return; all other operations are queued on the stream,
- *   unless the program has opted in to deferred fusion.
+ *   unless the program has opted in to kernel fusion.
  * Devices. A vector stays on the device that was current when it was constructed, as do its clones.
  * Aliasing. An output may be the same array as an input, but may not overlap it in part. A fused
  *   or array operation equals, bit for bit, the loop of single operations that it stands for.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# check_answer.sh PROGRAM: an example passes its own check, and prints the same with deferred fusion.
+# check_answer.sh PROGRAM: an example passes its own check, and prints the same with kernel fusion.
 set -euo pipefail
 program=$1
 # shellcheck source=test/examples/common.sh

@@ -21,7 +21,7 @@ cat "$scratch/tested/output"
 ran_on_backend "$scratch/tested/output"
 grep -q PASSED "$scratch/tested/output"
 diff --ignore-matching-lines='^Running on' "$scratch"/{tested,reference}/output
-grep -q '^Deferred fusion is on' "$scratch/tested/output"
+grep -q '^Kernel fusion is on' "$scratch/tested/output"
 diff <(grep mean "$scratch/tested/output") <(grep mean "$scratch/eager/output")
 test -s "$scratch/tested/field"
 cmp "$scratch"/{tested,reference}/field

@@ -13,7 +13,7 @@ launches() { # CHOICE
 GNOMON_DEFER=1 succeeds "$program"
 echo "These times are not measurements: the device of a test may be emulated."
 ran_on_backend "$scratch/output"
-test "$(launches 'deferred fusion')" -lt "$(launches defaults)"
+test "$(launches 'kernel fusion')" -lt "$(launches defaults)"
 test "$(launches defaults)" -lt "$(launches 'fused operations off')"
 
 for bad in 0 -5 1.5 x '' 99999999999999999999; do refuses 2 usage: "$program" "$bad"; done

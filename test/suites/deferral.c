@@ -1,4 +1,4 @@
-// Deferred fusion: what waits, what flushes the queue, and that the bits are the eager ones.
+// Kernel fusion: what waits, what flushes the queue, and that the bits are the eager ones.
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>

@@ -22,7 +22,7 @@ static Real largest_magnitude(const Call* call, const Pool* pool, size_t j) {
   return largest;
 }
 
-// With deferral, the operation before the norm shares its launch.
+// With kernel fusion, the operation before the norm shares its launch.
 static void check_norm(Operation operation, size_t count, Pool* pool, bool deferred) {
   const Call call = plan_call(operation, count, 1, AT_RANDOM);
   N_Vector first = pool->vectors[call.place[X][0]];

@@ -202,7 +202,7 @@ static void run_programs(bool deferred) {
     program.tested = new_pool(VECTORS, length, layout, &policies[0]);
     program.eager = new_pool(VECTORS, length, OWNED, &policies[0]);
     program.reference = new_host_pool(VECTORS, length);
-    // A pointer counts even if it was fetched before deferral was turned on.
+    // A pointer counts even if it was fetched before kernel fusion was turned on.
     for (size_t k = 0; k < VECTORS; k++) program.kept[k] = NULL;
     if (number % 2 == 0) keep_pointer(&program, 0);
     defer_pool(program.tested, deferred);

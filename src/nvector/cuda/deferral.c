@@ -1,4 +1,4 @@
-// The public side of deferred fusion, and the counters that show what it did.
+// The public side of kernel fusion, and the counters that show what it did.
 #include "common/environment.h"
 #include "nvector/cuda/context/queue.h"
 #include "nvector/cuda/vector.h"

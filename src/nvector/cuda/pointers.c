@@ -7,7 +7,7 @@
 static void share(N_Vector v, const char* function) {
   if (atomic_load_explicit(&gn_private(v)->shared, memory_order_relaxed)) return;
   // The program may have synchronised while steps on v were still queued, and may now use the array
-  // on any stream. That holds even if deferral has been turned off since.
+  // on any stream. That holds even if kernel fusion has been turned off since.
   if (gn_queue_of(gn_context(v)) && gn_has_pending_work(&gn_private(v)->use))
     (void)gn_report_status(v->sunctx, function, gn_wait_for_vector(v, false));
   gn_make_shared(v);

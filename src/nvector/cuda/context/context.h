@@ -21,7 +21,7 @@ struct GnContext {
   int device;                      // or GN_ONLY_DEVICE, or GN_NO_DEVICE
   atomic_int sticky_error;         // the SUNErrCode of the first failure
   GnHelperRef helper;              // for the backend's state, which may outlive any one vector
-  _Atomic(GnQueue*) queue;         // NULL until deferral is first turned on
+  _Atomic(GnQueue*) queue;         // NULL until kernel fusion is first turned on
   atomic_bool has_queued;          // steps that are not yet on their stream
   atomic_bool streams_may_change;  // a policy on the GPU has overridden stream(); see queue.h
   atomic_size_t share_epoch;       // how many times one of its vectors has become shared

@@ -8,8 +8,8 @@ typedef struct GnContext GnContext;
 typedef struct {
   GnContext* context;  // that of the first operand
   GnLaunch launch;
-  // The work may be queued: every operand has deferral on, belongs to this context and is on the
-  // launch's stream.
+  // The work may be queued: every operand has kernel fusion on, belongs to this context and is on
+  // the launch's stream.
   bool deferred;
   // An array belongs to the caller. Only such arrays can overlap others in part.
   bool user_owned;

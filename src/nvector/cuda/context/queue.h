@@ -1,4 +1,4 @@
-// Deferred fusion: the steps that calls on a context's vectors have asked for, and that have not
+// Kernel fusion: the steps that calls on a context's vectors have asked for, and that have not
 // yet been launched.
 //
 // Every function takes the queue's lock, and launches under it, so that a thread which finds the

@@ -1,5 +1,6 @@
-// What a backend does, as a table of functions. The layers above call these, and never ask which
-// backend they have in order to choose what to run.
+// What a backend does, as a table of functions. All the vector's arithmetic goes through it. The
+// layers above ask gn_is_on_host where arrays, policies or streams differ, and so does the block
+// layer, whose kernels are not in this table.
 #pragma once
 
 #include "common/status.h"
