@@ -12,6 +12,7 @@ SUNMatrix gn_matrix_clone(SUNMatrix A, const GnFormat* format) {
   if (!origin) return NULL;
   SUNMatrix B GN_UNFINISHED_MATRIX = gn_open_matrix(
       function, origin->format, origin->id, origin->blocks, gn_beside_buffer(&origin->buffer));
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses cleanups
   if (!B || !origin->format->complete_clone(function, B->content, origin)) return NULL;
   ((GnMatrix*)B->content)->is_distributed = origin->is_distributed;
   *B->ops = *A->ops;
@@ -56,6 +57,7 @@ SUNMatrix gn_open_matrix(const char* function, const GnFormat* format, SUNMatrix
   A->ops->clone = clone;
   A->ops->destroy = gn_matrix_destroy;
   format->fill_op_table(A->ops);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses cleanups
   return gn_buffer_open(&matrix->buffer, function, placement) ? gn_finish_matrix(&A) : NULL;
 }
 

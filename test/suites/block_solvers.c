@@ -55,8 +55,8 @@ static void put(const Run* run, N_Vector v, Real* values) {
 static int rhs(Real t, N_Vector y, N_Vector rate, void* data) {
   (void)t;
   Run* run = data;
-  Real in[LENGTH];
-  Real out[LENGTH];
+  Real in[LENGTH] = {0};
+  Real out[LENGTH] = {0};
   get(run, y, in);
   for (size_t cell = 0; cell < run->cells; cell++) {
     const Real a = in[at(run, cell, 0)];

@@ -18,7 +18,7 @@ using Action = void (*)(N_Vector clone, N_Vector sibling);
 
 // What a program may do between its synchronisation and its use of the clone. All but the first
 // launch the queue.
-const std::array<Action, 6> kInterludes = {
+constexpr std::array<Action, 6> kInterludes = {
     [](N_Vector, N_Vector) {},
     [](N_Vector clone, N_Vector) { CHECK_OK(Gnomon_Flush(clone)); },
     [](N_Vector clone, N_Vector) { CHECK_OK(Gnomon_SetDeferred(clone, SUNFALSE)); },
@@ -54,7 +54,7 @@ N_Vector new_following_clone() {
 using Reader = Real (*)(N_Vector clone);
 
 // Each kind of later work.
-const std::array<Reader, 7> kReaders = {
+constexpr std::array<Reader, 7> kReaders = {
     N_VMaxNorm,
     last_of,
     [](N_Vector clone) { return last_in(Gnomon_BorrowDeviceArray(clone), current_stream); },

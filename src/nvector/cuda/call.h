@@ -1,4 +1,4 @@
-// The begin/end pair around any work on vectors and buffers. C and CUDA can both read this header.
+// The begin/end pair around any work on vectors and buffers.
 //
 //   GnCall call;
 //   if (gn_call_begin(&call, __func__, GN_CALL_DIRECT, &operands)) {
@@ -17,8 +17,6 @@
 #include "nvector/cuda/context/dispatch.h"
 #include "nvector/cuda/operands.h"
 #include "runtime/device.h"
-
-GN_BEGIN_C
 
 // What the work is. Steps and direct work follow the first operand's streaming policy. Reductions
 // and requests follow its reduction policy, and fail if an operand has a sticky error.
@@ -99,5 +97,3 @@ SUNErrCode gn_call_end(GnCall* call) GN_INTERNAL_EXPORT(gn_call_end);
 // code throws, the call is then ended as a failure, without a report.
 #define GN_ENDED_ON_EXCEPTION GN_CLEANUP(gn_call_unwind)
 void gn_call_unwind(GnCall* call) GN_INTERNAL_EXPORT(gn_call_unwind);
-
-GN_END_C

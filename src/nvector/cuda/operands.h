@@ -1,4 +1,4 @@
-// The vectors of one call, as data. C and CUDA can both read this header.
+// The vectors of one call, as data.
 //
 // Every operation equals a loop of single steps,
 //
@@ -43,10 +43,10 @@ typedef enum {
 // A vector or a buffer.
 typedef struct {
   const char* name;  // as messages call it; NULL if the operand is absent
-  GnAccess access;
   size_t length;  // that the work needs of a vector; for a buffer, 0 if there is nothing to do
   N_Vector vector;
   GnBuffer* buffer;  // NULL for a vector
+  GnAccess access;
 
   // Unless it is SUN_SUCCESS, the caller has found the operand unfit, and the call is refused.
   SUNErrCode refusal;

@@ -79,6 +79,7 @@ static SUNLinearSolver new_on_this_rank(const char* function, N_Vector y, const 
   *lu = (GnLu){matrix->blocks, .id = variant.id, .singular_column = GN_NO_INDEX};
   lu->shape.values = NULL;
   fill_op_table(unfinished->ops);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses cleanups
   if (!allocate(function, lu, gn_local_vector(y), variant.has_own_factors)) return NULL;
   SUNLinearSolver S = unfinished;
   unfinished = NULL;
