@@ -20,7 +20,7 @@
 
 static inline GnNamedOperand gn_vector_operand(const char* name, GnAccess access, N_Vector v,
                                                size_t length) {
-  return (GnNamedOperand){name, access, length, .vector = v};
+  return (GnNamedOperand){name, length, .vector = v, .access = access};
 }
 
 // It is absent if v is NULL.
@@ -30,7 +30,7 @@ static inline GnNamedOperand gn_optional_input(const char* name, N_Vector v, siz
 
 static inline GnNamedOperand gn_buffer_operand(const char* name, GnAccess access, GnBuffer* buffer,
                                                const GnBlocks* shape) {
-  return (GnNamedOperand){name, access, gn_row_count(shape), .buffer = buffer};
+  return (GnNamedOperand){name, gn_row_count(shape), .buffer = buffer, .access = access};
 }
 
 // The call is refused unless A has this format and, if that is not NULL, this shape.

@@ -9,7 +9,9 @@ __global__ void __launch_bounds__(GN_DEFAULT_THREADS) difference_kernel(const Gn
   if (own_item() < d.blocks.count * gn_items_per_block(&d)) gn_difference_at(&d, own_item());
 }
 
-__global__ void __launch_bounds__(GN_DEFAULT_THREADS)
+// Without the second bound, the compiler spills a register on some architectures to fit more
+// blocks.
+__global__ void __launch_bounds__(GN_DEFAULT_THREADS, 1)
     interaction_kernel(const GnDifferences d, const ReducePlan plan) {
   const size_t row = own_item();
   const bool found = row < gn_row_count(&d.blocks) && gn_shows_interaction(&d, row);
