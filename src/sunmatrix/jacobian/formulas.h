@@ -43,7 +43,8 @@ typedef struct {
 
 // ---- Increments
 
-// In units of the tolerance. It keeps the rounding error of f, summed over a row, far below that.
+// The smallest increment, in units of the tolerance. It keeps the rounding error of f, summed over
+// a row, far below the tolerance.
 GN_INLINE GnReal gn_least_ode_increment(const GnDifferences* d, GnSegment cell) {
   const GnReal rows = (GnReal)d->blocks.rows;
   GnReal sum = 0;
@@ -110,8 +111,8 @@ GN_INLINE bool gn_is_in_half(GnHalf half, size_t cell) {
   return (permuted >> pair % GN_CELL_GROUP_BITS & 1) == half.number % 2;
 }
 
-// It has the sign of the increment, which respects the constraint. The random factor keeps the
-// changes of two unknowns from cancelling.
+// The test's change has the sign of the increment, which respects the constraint. The random factor
+// keeps the changes of two unknowns from cancelling.
 GN_INLINE GnReal gn_test_change(const GnDifferences* d, size_t i) {
   const GnReal share = GN_MATH(sqrt)(GN_MATH(sqrt)(d->relative_error));
   const GnReal size = gn_larger(GN_MATH(fabs)(d->increments[i]), share * GN_MATH(fabs)(d->y[i]));
@@ -192,7 +193,7 @@ GN_BEGIN_C
 GnStatus gn_cuda_difference(const GnDifferences* differences, cudaStream_t stream);
 GnStatus gn_host_difference(const GnDifferences* differences);
 
-// A GnSearch in a GnDifferences, for the first row of the matrix that shows an interaction.
+// A GnSearch for the first row of the matrix that shows an interaction. `work` is a GnDifferences.
 size_t gn_host_find_interaction(const void* work);
 cudaError_t gn_launch_find_interaction(const void* work, const GnScratch* scratch,
                                        const GnLaunch* launch);
