@@ -1,6 +1,5 @@
-/* Jacobians of a block-diagonal matrix by difference quotients. One costs as many calls of the
- * function as a block has rows, and two more. Link Gnomon::blocks.
- * See docs/solving-chemistry.md.
+/* Jacobians of a block-diagonal matrix by difference quotients. Each costs as many calls of the
+ * function as a block has rows, and two more. Link Gnomon::blocks. See docs/solving-chemistry.md.
  *
  * The function must be local to each cell, and a test fails the Jacobian if it is not. It may be
  * only a part of what the solver integrates. `constraints` are as the solvers take them, and may be
@@ -25,7 +24,7 @@ typedef int (*GnomonSystemFn)(N_Vector u, N_Vector residual, void* user_data);
 /* ---- As a solver's Jacobian function ----
  * Call one after A has been given to the solver with its linear solver. The constraints are copied,
  * and f gets the solver's user data. Each returns 0, or else a negative number after Gnomon or the
- * solver has reported the cause. A matrix serves the latest solver that this was done for.
+ * solver has reported the cause. A matrix serves only the solver of the latest such call.
  *
  * They are macros that name the solver's own functions, so a program links only the solvers that it
  * uses. Include the solver's header too. */
@@ -51,8 +50,8 @@ typedef int (*GnomonSystemFn)(N_Vector u, N_Vector residual, void* user_data);
   Gnomon_AttachToDaeSolver(ida, A, f, constraints, IDASetJacFn, IDAGetUserData, IDAGetErrWeights, \
                            IDAGetCurrentStep)
 
-/* `u_scale` is the vector that KINSol will get. It is not copied, and must last as long as it is
- * used. */
+/* `u_scale` is the vector that KINSol will get. It is not copied, so it must stay alive while
+ * KINSOL uses this Jacobian. */
 #define Gnomon_KINUseBlockJacobian(kinsol, A, f, constraints, u_scale) \
   Gnomon_AttachToSystemSolver(kinsol, A, f, constraints, u_scale, KINSetJacFn, KINGetUserData)
 
@@ -82,7 +81,8 @@ GNOMON_EXPORT int Gnomon_FillSystemJacobian(SUNMatrix A, GnomonSystemFn f, void*
  * how much noise the test allows. 0 restores the default, the unit roundoff. */
 GNOMON_EXPORT SUNErrCode Gnomon_SetJacobianRelativeError(SUNMatrix A, sunrealtype error);
 
-/* The test for cells that interact is on by default. Without it their columns come out mixed. */
+/* The test for cells that interact is on by default. Without it, such cells silently give a wrong
+ * Jacobian. */
 GNOMON_EXPORT SUNErrCode Gnomon_SetInteractionTest(SUNMatrix A, sunbooleantype on);
 
 /* ---- What the macros call ---- */
@@ -123,8 +123,8 @@ GNOMON_EXPORT int Gnomon_AttachToSystemSolver(void* solver, SUNMatrix A, GnomonS
                                               int (*set_jacobian)(void*, GnomonSystemJacobianFn),
                                               GnomonGetUserDataFn get_user_data);
 
-/* The macros of release 0.1 call these, which cannot follow a change of user data or a mass matrix.
- * Recompiling a program moves it to those above. */
+/* The macros of release 0.1 call these, which miss a later change of the user data, and do not
+ * allow for a mass matrix. A recompiled program calls the functions above instead. */
 GNOMON_EXPORT int Gnomon_AttachOdeJacobian(void* solver, SUNMatrix A, GnomonOdeFn f,
                                            N_Vector constraints,
                                            int (*set_jacobian)(void*, GnomonOdeJacobianFn),

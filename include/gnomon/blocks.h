@@ -32,10 +32,11 @@ typedef enum GnomonOrder {
 GNOMON_EXPORT SUNMatrix Gnomon_NewBlockMatrix(N_Vector y, sunindextype block_rows,
                                               GnomonOrder order);
 
-/* The values, where the backend computes. Whatever the order of the vectors, entry (i, j) of block
- * k is at (k * rows + j) * rows + i, which may pass 2^31. Matrix operations are never deferred, so
- * the pointer may be kept, and used on the matrix's stream. If the values are in managed memory,
- * this waits for that stream, and so does every later operation on A. */
+/* The values: in device or managed memory on the GPU, and in host memory on the host backend.
+ * Whatever the order of the vectors, entry (i, j) of block k is at (k * rows + j) * rows + i, which
+ * may pass 2^31. Matrix operations are never deferred, so the pointer may be kept, and used on the
+ * matrix's stream. If the values are in managed memory, this waits for that stream, and so does
+ * every later operation on A. */
 GNOMON_EXPORT sunrealtype* Gnomon_GetBlockValues(SUNMatrix A);
 
 /* These return 0 after reporting if A is not a block matrix. */
@@ -50,7 +51,7 @@ GNOMON_EXPORT SUNErrCode Gnomon_CopyBlocksFromDevice(SUNMatrix A, sunrealtype* v
 
 GNOMON_EXPORT SUNErrCode Gnomon_GetMatrixStream(SUNMatrix A, cudaStream_t* stream);
 /* As Gnomon_SetStream. A's solver follows it at its next setup or solve. Earlier clones of A, such
- * as an integrator's saved Jacobian, stay where they are. */
+ * as an integrator's saved Jacobian, stay on the old stream. */
 GNOMON_EXPORT SUNErrCode Gnomon_SetMatrixStream(SUNMatrix A, cudaStream_t stream);
 /* As Gnomon_ClearFailure, for the sticky error that a failed or refused operation left on A. */
 GNOMON_EXPORT SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A);
@@ -59,22 +60,24 @@ GNOMON_EXPORT SUNErrCode Gnomon_ClearMatrixFailure(SUNMatrix A);
 
 /* LU with partial pivoting, for vectors like y and matrices like A. Its setup overwrites the matrix
  * with the factors, and returns SUNLS_LUFACT_FAIL, from which solvers recover, if a block is
- * singular. One that is singular only within rounding is not reported. Returns NULL after
+ * singular. A block that is singular only within rounding is not reported. Returns NULL after
  * reporting. */
 GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockLU(N_Vector y, SUNMatrix A);
 
 /* The Krylov solver `krylov`, with the LU of A as its preconditioner. Give the result to the
- * integrator together with A, and give it a Jacobian function for the part of the problem that is
- * local to each cell. Products with the whole Jacobian stay matrix-free. The solver keeps the
- * factors itself, and leaves A zeroed after each setup. It also zeroes a new A.
+ * integrator together with A, and give the integrator a Jacobian function for the part of the
+ * problem that is local to each cell. Products with the whole Jacobian stay matrix-free. The solver
+ * keeps the factors itself, and leaves A zeroed after each setup. It also zeroes a new A.
  *
- * `krylov` must have been made with a side to precondition. It stays the caller's: set its options
- * on it, never on the result, and free it too. Returns NULL after reporting. */
+ * `krylov` must have been made with SUN_PREC_LEFT, or for KINSOL with SUN_PREC_RIGHT. The caller
+ * still owns it, and must free it. Set options on `krylov`, never on the result. Returns NULL after
+ * reporting. */
 GNOMON_EXPORT SUNLinearSolver Gnomon_NewBlockPreconditioned(SUNLinearSolver krylov, N_Vector y,
                                                             SUNMatrix A);
 
 /* The first block that the latest setup found singular, counted from 0, or -1 if there was none.
- * This and the next take either solver, and look only at this rank. */
+ * This function and the next take the solver from either constructor, and look only at this
+ * rank. */
 GNOMON_EXPORT sunindextype Gnomon_GetSingularBlock(SUNLinearSolver S);
 
 /* The first block whose factors in the latest setup with A hold a NaN or an infinity, or -1 if

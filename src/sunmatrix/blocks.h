@@ -7,7 +7,8 @@
 #include "nvector/cuda/ir/work.h"
 #include "runtime/launch.h"
 
-// Dense blocks are stored by columns, one after another. Without values, this is only a shape.
+// Dense blocks are stored by columns, one after another. If `values` is NULL, the struct describes
+// only a shape.
 typedef struct {
   GnReal* values;
   size_t count, rows, columns;
@@ -23,7 +24,7 @@ GN_INLINE GnReal* gn_block_at(const GnBlocks* blocks, size_t block) {
   return blocks->values + block * gn_block_size(blocks);
 }
 
-// One block's elements of a vector: number i is at first + i * stride.
+// The elements of a vector that belong to one block. Element i of them is at first + i * stride.
 typedef struct {
   size_t first, stride;
 } GnSegment;

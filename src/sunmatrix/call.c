@@ -63,7 +63,7 @@ void gn_call_copy(GnCall* call, const GnBuffer* buffer, bool to_device, void* de
   if (gn_failed(call->status) || bytes == 0) return;
   GnMemory on_host = gn_memory_view(host, SUNMEMTYPE_HOST, bytes);
   GnMemory part = gn_memory_view(device, gn_memory_type(buffer->context, buffer->managed), bytes);
-  // The start of the buffer goes to the helper as the SUNMemory that the helper made.
+  // If `device` is the start of the buffer, give the helper its own SUNMemory rather than a view.
   SUNMemory on_device = device == gn_buffer_array(buffer) ? buffer->memory : &part;
   bool waited = false;
   call->status = buffer->context->backend->copy(

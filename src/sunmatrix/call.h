@@ -23,7 +23,7 @@ static inline GnNamedOperand gn_vector_operand(const char* name, GnAccess access
   return (GnNamedOperand){name, length, .vector = v, .access = access};
 }
 
-// It is absent if v is NULL.
+// The operand is absent if v is NULL.
 static inline GnNamedOperand gn_optional_input(const char* name, N_Vector v, size_t length) {
   return gn_vector_operand(v ? name : NULL, GN_READ, v, length);
 }
@@ -33,7 +33,7 @@ static inline GnNamedOperand gn_buffer_operand(const char* name, GnAccess access
   return (GnNamedOperand){name, gn_row_count(shape), .buffer = buffer, .access = access};
 }
 
-// The call is refused unless A has this format and, if that is not NULL, this shape.
+// The call is refused unless A has this format and this shape. A NULL shape matches any.
 GnNamedOperand gn_matrix_operand(GnAccess access, SUNMatrix A, const GnFormat* format,
                                  const GnBlocks* shape);
 
@@ -43,17 +43,18 @@ static inline bool gn_call_is_on_host(const GnCall* call) {
   return gn_is_on_host(call->dispatch.context);
 }
 
-// Takes the outcome of a launch that moves this many values, and counts it.
+// Stores a launch's status in the call. On success, counts the launch and the values that it moves.
 void gn_call_launched(GnCall* call, GnStatus status, size_t values);
 
-// A search for the least index of some kind, on each backend. The kernel ends with
-// deliver_least_index.
+// A search for the least index that meets some condition, with a function for each backend. The
+// kernel ends with deliver_least_index.
 typedef struct {
   size_t (*on_host)(const void* work);
   cudaError_t (*on_device)(const void* work, const GnScratch* scratch, const GnLaunch* launch);
 } GnSearch;
 
-// Waits for the index. It is GN_NO_INDEX if there is none, or if the call fails.
+// Runs the search and waits for its index. Returns GN_NO_INDEX if there is none, or if the call
+// fails.
 size_t gn_call_search(GnCall* call, const GnSearch* search, const void* work, size_t values);
 
 // Copies between `host` and `device`, which is in the buffer's kind of memory, and waits. Does
@@ -61,8 +62,8 @@ size_t gn_call_search(GnCall* call, const GnSearch* search, const void* work, si
 void gn_call_copy(GnCall* call, const GnBuffer* buffer, bool to_device, void* device, void* host,
                   size_t bytes);
 
-// Fails the call if an operand has a sticky error, so that values that cannot be trusted do not
-// leave unnoticed. Returns whether it can go on.
+// Fails the call if an operand has a sticky error, so that the caller is told that the values
+// cannot be trusted. Returns whether the call can go on.
 static inline bool gn_call_is_trusted(GnCall* call) {
   if (!gn_failed(call->status)) call->status = call->inherited;
   return !gn_failed(call->status);

@@ -11,7 +11,7 @@ inline Grid a_thread_each(size_t items) {
   return {gn_divide_up(items, GN_DEFAULT_THREADS), GN_DEFAULT_THREADS};
 }
 
-// It may be beyond the last item.
+// The index of this thread's item, which may be beyond the last.
 __device__ inline size_t own_item() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
 template <typename... Parameters, typename... Arguments>

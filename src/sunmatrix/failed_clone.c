@@ -2,7 +2,8 @@
 
 #include "common/report.h"
 
-// The matrix's own SUNContext is that of the latest failure, and may be gone.
+// Each SUNMatClone that fails overwrites the static matrix's SUNContext, which may since have been
+// freed. So errors go to another operand's context, if there is one.
 static SUNErrCode refuse(const char* function, SUNContext sunctx) {
   return gn_report(sunctx, function, SUN_ERR_MEM_FAIL, GN_FAILED_CLONE_PROBLEM);
 }

@@ -3,8 +3,8 @@
 #include "nvector/cuda/vector.h"
 #include "nvector/cuda/wrapper.h"
 
-// A program that has such a vector links the library that defines these. Weak references spare all
-// other programs those libraries, and this one MPI's headers.
+// A program that has such a vector links the library that defines these. With weak references,
+// other programs need not link those libraries, and this file needs no MPI headers.
 #define WEAK __attribute__((weak, visibility("default")))
 WEAK sunindextype N_VGetNumSubvectors_ManyVector(N_Vector v);
 WEAK N_Vector N_VGetSubvector_ManyVector(N_Vector v, sunindextype number);
@@ -45,7 +45,7 @@ N_Vector gn_distributed_vector(N_Vector v) {
 
 int gn_agree(N_Vector distributed, const char* function, int flag) {
   if (!distributed) return flag;
-  GnReal ranks[] = {flag<0, flag> 0};  // that had an error, and a recoverable failure
+  GnReal ranks[] = {flag<0, flag> 0};  // counts of errors and of recoverable failures
   if (distributed->ops->nvdotprodmultiallreduce(2, distributed, ranks) != SUN_SUCCESS) return -1;
   if (ranks[0] == 0) return ranks[1] != 0;
   if (flag >= 0)

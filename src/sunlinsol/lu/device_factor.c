@@ -1,4 +1,4 @@
-// Factors the blocks on the CUDA backend, and waits to hear whether one is singular.
+// Factors the blocks on the CUDA backend, and can wait for the first singular column.
 #include "sunlinsol/lu/device_factor.h"
 
 #include "nvector/cuda/context/context.h"

@@ -1,7 +1,8 @@
-// Factors every block in one launch. This chooses the kernel by the size of a block, and has those
-// in which a team of lanes keeps a panel in registers. factor_large.cu has the one for any size.
+// Factors every block in one launch. This file chooses the kernel by the size of a block, and has
+// the kernels in which a team of lanes keeps a panel in registers. factor_large.cu has the kernel
+// for any size.
 //
-// Each value passes through global memory once each way, and only a panel's columns are unrolled,
+// Each value is read from global memory once and written once. Only a panel's columns are unrolled,
 // so that a few kernels serve every size.
 #include "nvector/cuda/device/kernels/reduce_grid.cuh"
 #include "runtime/launcher.cuh"
@@ -19,7 +20,7 @@ namespace {
 
 constexpr int kSinglePanelThreads = 2 * GN_WARP;
 
-// The factors leave through shared memory, where the rows go to their positions. A warp then stores
+// The factors are first written to shared memory, with each row at its position. A warp then stores
 // all its matrices as one run of consecutive values, which coalesces however small they are.
 template <int Lanes, int RowsEach>
 __global__ void __launch_bounds__(kSinglePanelThreads, kResidentThreads / kSinglePanelThreads)
@@ -61,12 +62,12 @@ __global__ void __launch_bounds__(kSinglePanelThreads, kResidentThreads / kSingl
 // ---- Blocks of several panels
 
 // Left-looking: a panel is loaded, has all the earlier steps replayed on it, and is then factored.
-// Finished panels wait in shared memory until the positions of their rows are final. The short
-// panel comes first, so that the last is a full one, and that needs no shared memory.
+// Finished panels stay in shared memory until the positions of their rows are final. The last panel
+// needs no shared memory, so it is a full one, and any short panel comes first.
 //
-// If a thread block has one warp, each team in it has a matrix. Large matrices fill shared memory
-// with too few warps to hide their latency, so several warps then share one matrix. They take the
-// panels in turn, and replay steps on their own while they wait.
+// If a thread block has one warp, each team in it has a matrix. With a warp for each large matrix,
+// shared memory would hold too few warps to hide latency, so several warps then share one matrix.
+// They take the panels in turn, and replay finished steps on their next panels while they wait.
 template <int Lanes, int RowsEach, int Width, int Warps>
 class LeftLookingFactorer {
   static_assert(Warps == 1 || Lanes == GN_WARP);
@@ -157,7 +158,7 @@ class LeftLookingFactorer {
     }
   }
 
-  // Leaves what later panels need of this one, and goes on to this warp's next.
+  // Stores what later panels need from this one, and moves on to this warp's next panel.
   GN_DEVICE void record_panel(int turn) {
 #pragma unroll
     for (int r = 0; r < RowsEach; r++) {
@@ -214,7 +215,7 @@ class LeftLookingFactorer {
   Panel<Lanes, RowsEach, Width> panel_;
   int own_ = 0;  // the first column of this warp's panel
   bool is_loaded_ = false;
-  int replayed_ = 0;  // the steps that it has had
+  int replayed_ = 0;  // the steps that have been replayed on that panel
 };
 
 template <int Lanes, int RowsEach, int Width, int Warps>
@@ -234,7 +235,7 @@ struct Setup {
   cudaStream_t stream;
 };
 
-// The kernel for any size stands in on a card with too little shared memory.
+// Falls back on the kernel of factor_large.cu if the card has too little shared memory.
 template <typename Kernel, typename... Arguments>
 cudaError_t launch_if_it_fits(Kernel kernel, const Grid& grid, const Setup& setup,
                               const Arguments&... arguments) {
@@ -283,8 +284,8 @@ constexpr Choice kSinglePanel = {MaxRows, launch_single_panel<MaxRows, Lanes>};
 template <int MaxRows, int Lanes, int Width, int Warps = 1>
 constexpr Choice kLeftLooking = {MaxRows, launch_left_looking<MaxRows, Lanes, Width, Warps>};
 
-// The first that has enough rows is taken. The arguments are the most rows, the lanes of a team,
-// the columns of a panel and the warps that share a matrix.
+// The first choice that allows enough rows is used. The arguments are the most rows, the lanes of a
+// team, the columns of a panel and the warps that share a matrix.
 constexpr Choice kChoices[] = {
     kSinglePanel<GN_LU_ROWS_FOR_2_LANES, 2>,
     kSinglePanel<GN_LU_ROWS_FOR_4_LANES, 4>,

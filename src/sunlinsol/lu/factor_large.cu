@@ -5,7 +5,8 @@
 // registers, so the rest of the matrix is read and written once for each panel and not for each
 // column. Rows stay where they are until the end: a pivot only exchanges two threads' positions.
 //
-// Matrices that fit are staged in shared memory, and so pass through global memory once each way.
+// Matrices that fit are staged in shared memory, so each value is read from global memory once and
+// written once.
 #include "runtime/launcher.cuh"
 #include "sunlinsol/lu/factor_large.cuh"
 #include "sunlinsol/lu/staging.cuh"
@@ -82,7 +83,7 @@ class RowFactorer {
  private:
   GN_DEVICE unsigned panel_end() const { return first_ + Panel; }
   GN_DEVICE bool has_column(unsigned c) const { return first_ + c < member_.rows; }
-  // Whether this row has not been a pivot in the first so many steps.
+  // Whether this row has not been a pivot in the first `steps` steps.
   GN_DEVICE bool is_below(unsigned steps) const { return member_.has_row && position_ >= steps; }
 
   GN_DEVICE void load_panel(bool wanted) {
@@ -113,7 +114,7 @@ class RowFactorer {
     }
   }
 
-  // The pivot's thread shows its row of the panel to the others by storing it.
+  // The pivot's thread stores its row of the panel, so that the other threads can read it.
   GN_DEVICE void take_pivot(unsigned c) {
     const unsigned step = first_ + c;
     const Candidate own = {gn_magnitude(panel_[c]), position_ << 16 | member_.row};
@@ -129,7 +130,7 @@ class RowFactorer {
     }
   }
 
-  // Makes rows of U of the panel's pivot rows, in one column to the right of the panel.
+  // Computes the entries of U in the panel's pivot rows, for one column to the right of the panel.
   GN_DEVICE void finish_pivot_rows(unsigned column) const {
     GnReal u[Panel];
 #pragma unroll
@@ -184,7 +185,7 @@ class RowFactorer {
   Matrix a_;
   Member member_;
   Teams teams_;
-  unsigned position_;  // that this thread's row would have if rows were exchanged
+  unsigned position_;  // where this thread's row would be if rows were exchanged
   bool was_singular_ = false;
   unsigned first_ = 0;  // the panel's first column
   GnReal panel_[Panel] = {};

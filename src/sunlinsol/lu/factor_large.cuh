@@ -5,7 +5,8 @@
 
 namespace gn {
 
-// As gn_launch_factor, for blocks of any size. The plan has no counters if no one awaits a result.
+// As gn_launch_factor, for blocks of any size. The plan's counters are NULL if the host does not
+// wait for the singular column.
 cudaError_t launch_large_factor(const GnFactors& factors, const ReducePlan& plan,
                                 cudaStream_t stream);
 

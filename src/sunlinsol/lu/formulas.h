@@ -1,7 +1,7 @@
 // LU with partial pivoting as plain data, and its formulas. C and CUDA can both read this header.
 //
 // Every backend gives the same bits, because each value goes through the same roundings in the same
-// order, however the work is blocked:
+// order, however the loops are arranged:
 //   - Step k takes as its pivot the largest magnitude in column k, and of equal ones the first.
 //   - The entries below the pivot are multiplied by its reciprocal.
 //   - Every other entry is updated by gn_eliminate, once for each step and in the order of the
@@ -31,7 +31,7 @@ typedef struct {
 } GnSolve;
 
 // Orders magnitudes, with NaN above all others, and raises no exception. A NaN thus becomes a pivot
-// and spoils its whole block, rather than making it look singular.
+// and spreads through its whole block, rather than making it look singular.
 GN_INLINE GnRealBits gn_magnitude(GnReal value) {
   GnRealBits bits = 0;
   memcpy(&bits, &value, sizeof bits);
@@ -43,9 +43,9 @@ GN_INLINE bool gn_is_singular(GnReal pivot) {
   return gn_magnitude(pivot) < gn_magnitude(SUN_SMALL_REAL);
 }
 
-// The NaN makes sure that the solution of a singular block cannot be taken for a good one. The same
-// goes for an infinite pivot, whose reciprocal of 0 would hide it. Any entry that is not finite
-// leads to such a pivot, since every step updates all that is left of its column.
+// Returns NaN for a singular pivot, so that the block's solution cannot be mistaken for a good one.
+// So too for an infinite pivot, since a reciprocal of 0 would hide the infinity. Any entry that is
+// not finite leads to such a pivot, since every step updates all that is left of its column.
 GN_INLINE GnReal gn_reciprocal(GnReal pivot) {
   const bool unusable =
       gn_is_singular(pivot) || gn_magnitude(pivot) == gn_magnitude((GnReal)INFINITY);
@@ -65,9 +65,9 @@ GN_INLINE GnReal gn_eliminate(GnReal value, GnReal factor, GnReal known) {
 // ---- Backends
 
 typedef struct {
-  // Unless `singular_column` is NULL, this waits, and stores the first such column there, as
-  // block * rows + column, or GN_NO_INDEX.
-  // `dispatch` gives the stream, and the context whose workspace it may use.
+  // Unless `singular_column` is NULL, this waits, and stores the first singular column there, as
+  // block * rows + column, or GN_NO_INDEX. `dispatch` gives the stream, and the context whose
+  // workspace it may use.
   GnStatus (*factor)(const GnFactors* factors, const GnDispatch* dispatch, size_t* singular_column);
   GnStatus (*solve)(const GnSolve* solve, cudaStream_t stream);
 } GnLuBackend;

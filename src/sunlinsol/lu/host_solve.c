@@ -5,7 +5,7 @@
 
 enum { PANEL = 4 };
 
-// Takes the `count` columns of L from `first` on.
+// Substitutes with `count` columns of L, from `first` on.
 GN_INLINE void substitute_forward(const GnReal* a, size_t rows, size_t first, size_t count,
                                   GnReal* x) {
   const GnReal* panel = a + first * rows;
@@ -25,7 +25,7 @@ GN_INLINE void substitute_forward(const GnReal* a, size_t rows, size_t first, si
   }
 }
 
-// Takes the `count` columns of U from `last` down.
+// Substitutes with `count` columns of U, from `last` down.
 GN_INLINE void substitute_backward(const GnReal* a, size_t rows, size_t last, size_t count,
                                    GnReal* x) {
   GnReal known[PANEL] = {0};

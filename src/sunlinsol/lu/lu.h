@@ -10,10 +10,10 @@ typedef struct {
   SUNMatrix own_factors;  // NULL if a setup factors the caller's matrix in place
   N_Vector distributed;   // an empty clone, through which the ranks agree; or NULL
   SUNLinearSolver_ID id;
-  bool async;  // a setup does not wait to hear of singular blocks
+  bool async;  // a setup does not wait, and so reports no singular block
 
   // Of the latest setup.
-  uint64_t version;  // that the matrix had with the factors in it, or 0
+  uint64_t version;  // the matrix's version once it held the factors, or 0
   size_t singular_column;
   sunindextype last_flag;
 } GnLu;
@@ -35,7 +35,8 @@ GnLu* gn_check_lu(SUNLinearSolver S, const char* function);
 // stream may be gone. A failure is reported, and sets the sticky error.
 void gn_lu_follow(const char* function, GnLu* lu, SUNMatrix A);
 
-// Before 7.8, SUNDIALS treats an unknown error code as success.
+// Maps a code to one that SUNDIALS's solvers know. Before 7.8, they treat an unknown error code as
+// success.
 static inline int gn_listed_code(SUNErrCode code) {
   if (code == SUN_SUCCESS) return code;
 #if GNOMON_SUNDIALS_HAS_HANDLERS

@@ -1,8 +1,8 @@
 // A few columns of a matrix, in the registers of a team of lanes within one warp.
 //
 // Lane l owns rows l, l + Lanes, l + 2 Lanes and so on. A step needs no barrier, because the
-// pivot's row reaches the team by shuffles. Those are what a multiprocessor runs out of first, so
-// each one serves several rows of every team in the warp.
+// pivot's row reaches the team by shuffles. Shuffle throughput is the first limit that a
+// multiprocessor reaches, so each shuffle serves several rows of every team in the warp.
 //
 // Rows are never exchanged. Each has a position instead, which is where the exchanges so far would
 // have put it. All 32 lanes must call every method that takes or replays a step.
@@ -28,14 +28,15 @@ class Panel {
     for (int r = 0; r < RowsEach; r++) position_[r] = has_matrix && row(r) < rows ? row(r) : kNoRow;
   }
 
-  // These are about row number r of this lane's own.
+  // Here r numbers this lane's own rows, from 0.
   static GN_DEVICE int row(int r) { return r * Lanes + static_cast<int>(threadIdx.x % Lanes); }
   GN_DEVICE bool has_row(int r) const { return position_[r] >= 0; }
   GN_DEVICE int position(int r) const { return position_[r]; }
   GN_DEVICE void set_position(int r, int position) { position_[r] = position; }
 
   // In these three, `first` is the panel's first column. If it is negative, the columns before 0
-  // are left out. So a short panel skips its first steps, which have the most to update.
+  // are left out. A panel of fewer than Width columns is placed that way, so that it skips the
+  // first steps, which have the most to update.
   GN_DEVICE void load(const GnReal* matrix, int first) {
     const GnReal* const own = global_computed_once(matrix + row(0));
 #pragma unroll
@@ -53,7 +54,8 @@ class Panel {
       if (first + c >= 0) *column_of(target, first + c) = values_[r][c];
   }
 
-  // Takes the steps of the panel's own columns. It must have had all the earlier ones.
+  // Takes the elimination steps of the panel's own columns. All earlier steps must have been
+  // replayed on it.
   GN_DEVICE void factor(int first) {
 #pragma unroll
     for (int c = 0; c < Width; c++)
@@ -114,7 +116,7 @@ class Panel {
     return from_lane<Lanes>(offered, of_row);
   }
 
-  // Keeps only the team's candidates that have the largest key, and returns that.
+  // Keeps only the team's candidates that have the largest key, and returns that key.
   template <typename Key>
   static GN_DEVICE unsigned keep_largest(PerRow<bool>& is_candidate, Key key) {
     unsigned largest = 0;
@@ -126,8 +128,8 @@ class Panel {
     return largest;
   }
 
-  // A warp finds a maximum of 32 bits at a time. So this compares the magnitudes word by word, and
-  // then takes the first position among those that are left.
+  // A warp's maximum works on 32-bit values. So this compares the magnitudes in 32-bit parts, the
+  // highest first, and then takes the first position among those that are left.
   GN_DEVICE Pivot choose_pivot(int c, int step) const {
     PerRow<bool> is_candidate;
 #pragma unroll

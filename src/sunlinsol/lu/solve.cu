@@ -1,7 +1,8 @@
 // Solves with every block's factors in one launch, which reads each value once.
 //
-// A thread keeps its row's element of the solution in a register. In each step one thread shows its
-// element to the team through shared memory, and those that still need it eliminate it.
+// A thread keeps its row's element of the solution in a register. In each step one thread stores
+// its finished element in shared memory, and the threads whose elements are unfinished subtract
+// their multiple of it.
 #include "runtime/launcher.cuh"
 #include "sunlinsol/lu/staging.cuh"
 
@@ -23,7 +24,7 @@ GN_DEVICE unsigned column_of(unsigned step, const Member& member) {
   return Backward ? member.rows - 1 - step : step;
 }
 
-// `entry` is this thread's in the step's column. The diagonal belongs to U.
+// `entry` is the value in this thread's row and the step's column. The diagonal belongs to U.
 template <bool Backward>
 GN_DEVICE GnReal take_step(unsigned step, GnReal value, GnReal entry, const Member& member,
                            GnReal* known) {

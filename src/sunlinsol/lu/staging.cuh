@@ -1,8 +1,8 @@
 // How the LU kernels with a thread for each row reach their matrices. A team of threads works on
 // each matrix, and a thread block has one team or several.
 //
-// Small matrices are staged: the thread block copies all of its own into shared memory as one run
-// of consecutive values, which coalesces whatever their size.
+// Small matrices are staged: the thread block copies all of its matrices into shared memory as one
+// run of consecutive values, which coalesces whatever their size.
 #pragma once
 
 #include "runtime/intrinsics.cuh"
@@ -38,7 +38,7 @@ GN_TRAIT size_t staged_bytes(size_t rows, size_t matrices) {
   return matrices * rows * staged_pitch(rows) * sizeof(GnReal);
 }
 
-// One thread's place. Threads without a row still take part in every barrier.
+// A thread's team, row and matrix. Threads without a row still take part in every barrier.
 struct Member {
   unsigned team, row, rows;
   size_t block;  // of the block-diagonal matrix

@@ -22,8 +22,8 @@ static int refuse(SUNLinearSolver S, const char* function, const char* reason) {
 // ---- Setups and solves
 
 // An integrator zeroes its matrix before a Jacobian function only for a direct solver, and such
-// functions often set just the entries that are not zero. So the factors go elsewhere, and A is
-// left zeroed.
+// functions often set just the entries that are not zero. So the factors go into the solver's own
+// matrix, and A is left zeroed.
 static int setup(SUNLinearSolver S, SUNMatrix A) {
   GnLu* lu = &content_of(S)->lu;
   gn_lu_follow("SUNLinSolSetup", lu, A);
@@ -133,7 +133,8 @@ SUNLinearSolver Gnomon_NewBlockPreconditioned(SUNLinearSolver krylov, N_Vector y
   if (!S || !matrix) return NULL;
   content_of(S)->krylov = krylov;
   fill_op_table(S->ops, krylov->ops);
-  // For the first Jacobian. A failure leaves a sticky error, which the first setup returns.
+  // Zero an uninitialised A for the first Jacobian, as a setup does for the later ones. A failure
+  // leaves a sticky error, which the first setup returns.
   if (((const GnDense*)matrix)->uninitialised_version == matrix->buffer.version)
     (void)gn_dense_zero(A);
   return S;

@@ -6,7 +6,7 @@
 
 typedef struct {
   GnLu lu;
-  uint64_t expanded_version;  // that the sparse matrix had at the latest setup, or 0
+  uint64_t expanded_version;  // the sparse matrix's version at the latest setup, or 0
   const char* description;
 } SparseLu;
 

@@ -5,11 +5,11 @@
 
 typedef struct {
   GnMatrix matrix;
-  GnBuffer block_pointers;  // has no memory until they are asked for
-  // The buffer's version when it was allocated, or 0 once the caller may have written it unseen.
+  GnBuffer block_pointers;  // allocated by the first gn_dense_block_pointers
+  // The buffer's version when it was allocated, or 0 once the caller has had a pointer to it.
   uint64_t uninitialised_version;
 
-  // The state of its Jacobian by difference quotients, or NULL.
+  // The state of the matrix's difference-quotient Jacobian, or NULL.
   struct GnJacobian* jacobian;
   void (*free_jacobian)(struct GnJacobian* jacobian);
 } GnDense;
@@ -20,7 +20,7 @@ extern const GnFormat gn_dense_format;
 SUNMatrix gn_new_dense(const char* function, SUNMatrix_ID id, GnBlocks shape,
                        GnPlacement placement);
 
-// Gives a matrix that has just been opened its values. Returns false after reporting.
+// Allocates the values of a matrix from gn_open_matrix. Returns false after reporting.
 bool gn_dense_allocate(const char* function, GnMatrix* matrix);
 
 // Call this before giving the caller an address within the values. It waits if they are managed.
@@ -42,7 +42,8 @@ SUNErrCode gn_dense_scale_add_identity(GnReal c, SUNMatrix A);
 SUNErrCode gn_dense_multiply(SUNMatrix A, N_Vector x, N_Vector y);
 SUNErrCode gn_dense_multiply_transposed(SUNMatrix A, N_Vector x, N_Vector y);
 
-// The first block with a value that is not finite. It is -1 if there is none, and after a report.
+// The first block with a value that is not finite. Returns -1 if there is none, or after reporting
+// a failure.
 sunindextype gn_dense_find_non_finite(const char* function, SUNMatrix A, const GnBlocks* shape);
 
 // ---- transfer.c
@@ -50,7 +51,8 @@ sunindextype gn_dense_find_non_finite(const char* function, SUNMatrix A, const G
 // Copies all the values between the matrix and `host`. Complete on return.
 SUNErrCode gn_dense_transfer(const char* function, SUNMatrix A, bool to_device, GnReal* host);
 
-// An array, beside the values, of the address of each block. Returns NULL after reporting.
+// An array of the blocks' addresses, in the same kind of memory as the values. Returns NULL after
+// reporting.
 GnReal** gn_dense_block_pointers(const char* function, SUNMatrix A);
 
 void gn_dense_print(const char* function, SUNMatrix A);

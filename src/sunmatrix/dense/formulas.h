@@ -56,7 +56,7 @@ GN_BEGIN_C
 const GnDenseBackend* gn_cuda_dense_backend(void);
 const GnDenseBackend* gn_host_dense_backend(void);
 
-// A GnSearch in a GnBlocks, for the first column that is not finite.
+// A GnSearch for the first column with a value that is not finite. `work` is a GnBlocks.
 size_t gn_host_find_non_finite(const void* work);
 cudaError_t gn_launch_find_non_finite(const void* work, const GnScratch* scratch,
                                       const GnLaunch* launch);

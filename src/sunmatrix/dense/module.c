@@ -2,8 +2,8 @@
 
 #include "sunmatrix/dense/dense.h"
 
-// It waits for the matrix's stream, as SUNDIALS's does. The caller's helper may hand the memory to
-// another stream at once.
+// Waits for the matrix's stream, as SUNDIALS's module does, because the caller's helper may hand
+// the memory to another stream at once.
 static void wait_and_destroy(SUNMatrix A) {
   static const char function[] = "SUNMatDestroy";
   const GnDense* dense = A ? gn_check_dense(A, function) : NULL;

@@ -7,8 +7,8 @@ static const GnDenseBackend* backend_of(const GnCall* call) {
   return gn_call_is_on_host(call) ? gn_host_dense_backend() : gn_cuda_dense_backend();
 }
 
-// Runs one element-wise step from `input`, which may be the output, into `output`. The step takes
-// the input as its last operand, and the output as its first if it has two.
+// Runs one element-wise operation on the values: output = op(input), or output = op(output, input)
+// if it has two inputs. `input` may be `output`.
 static SUNErrCode run_step(const char* function, GnStep step, SUNMatrix input, SUNMatrix output) {
   const GnBlocks from = gn_shape_of(input);
   GN_OPERANDS(operands, gn_matrix_operand(GN_READ, input, &gn_dense_format, NULL),

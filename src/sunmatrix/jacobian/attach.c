@@ -1,5 +1,5 @@
 // The Jacobian as a callback of SUNDIALS's solvers. The callback finds what it needs in the matrix,
-// so the user's data pointer stays the user's.
+// so it need not replace the solver's user data.
 #include "sunmatrix/jacobian/jacobian.h"
 
 // ---- Serving a solver
@@ -24,7 +24,7 @@ static bool ask_for_residual_weights(GnAttachment* attachment, N_Vector weights)
   return attachment->has_residual_weights;
 }
 
-// Returns whether the solver has answered.
+// Completes the point with the solver's user data, weights and step. Returns false on a failure.
 static bool ask_solver(GnAttachment* attachment, GnPoint* p) {
   void* solver = attachment->solver;
   void* user_data = p->function.user_data;
@@ -70,7 +70,8 @@ static bool check_vector(const char* function, const char* name, GnMatrix* matri
   return gn_call_end(&call) == SUN_SUCCESS;
 }
 
-// A solver at the address of the latest is either that one, or has replaced it.
+// A solver at the same address as the latest one keeps its entry point: either it is the same
+// solver, or the earlier one has been freed.
 static unsigned next_entry(const GnAttachment* latest, const void* solver) {
   // Matrices start at different entries, so that a solver with the wrong matrix is noticed too.
   static atomic_uint first_entries;

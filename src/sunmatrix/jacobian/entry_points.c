@@ -1,8 +1,8 @@
 // The Jacobian functions that solvers are given.
 //
 // SUNDIALS does not tell such a function which solver calls it, and the matrix knows only the
-// latest that it was attached to. So each attachment takes the next of several copies of the
-// function. An earlier solver then arrives through another copy, and is refused.
+// latest solver that it was attached to. So each attachment takes the next of several copies of the
+// function. An earlier solver then calls a different copy, and is refused.
 #include "sunmatrix/jacobian/jacobian.h"
 
 // clang-format off

@@ -57,8 +57,7 @@ static void note(Progress* progress, int flag) {
 
 // ---- The work vectors
 
-// A matrix may serve one vector after another, and the user's function expects vectors like its
-// own.
+// A matrix may later be used with a different y, and the user's function expects clones of that y.
 static bool is_clone_of(N_Vector v, N_Vector y) {
   return v->ops->nvclone == y->ops->nvclone &&
          gn_context(gn_local_vector(v)) == gn_context(gn_local_vector(y));
@@ -74,7 +73,8 @@ static bool move_to_stream_of(N_Vector v, N_Vector y) {
                                      gn_content(y)->reduce_exec_policy) == SUN_SUCCESS;
 }
 
-// Returns whether they all exist.
+// Completes p->work with the matrix's clones, and makes any that are missing. Returns false if a
+// clone fails.
 static bool find_work_vectors(GnPoint* p, Progress* progress) {
   GnJacobian* jacobian = p->matrix->jacobian;
   if (jacobian->work[GN_F] && !is_clone_of(jacobian->work[GN_F], p->y))
@@ -108,8 +108,8 @@ static int evaluate(const GnPoint* p, Progress* progress, GnDifferences stage, N
   return f->system(y, value, f->user_data);
 }
 
-// The function may be only a part of what the solver integrates, so the solver's own f is no base
-// for the quotients.
+// The function may be only a part of what the solver integrates, so the quotients cannot use the
+// solver's own f, and the function is evaluated at y too.
 static void fill_columns(const GnPoint* p, Progress* progress) {
   note(progress, evaluate(p, progress, (GnDifferences){.stage = GN_COPY}, p->work[GN_F]));
   run(p, progress, (GnDifferences){.stage = GN_INCREMENTS});
@@ -120,8 +120,8 @@ static void fill_columns(const GnPoint* p, Progress* progress) {
   }
 }
 
-// For a function that is not yet known to be good. In a small batch, these halves separate every
-// two cells. A large one has so many pairs of cells that a few will do.
+// How many halves to test for a function that has not passed yet. In a small batch, these halves
+// separate every two cells. A large batch has so many pairs of cells that a few will do.
 static uint32_t first_halves(size_t cells) {
   uint32_t pairs = 2;
   while (cells <= (size_t)1 << GN_CELL_GROUP_BITS && cells > (size_t)1 << pairs) pairs++;
@@ -140,8 +140,8 @@ static void test_interaction(const GnPoint* p, Progress* progress) {
     const GnHalf half = {jacobian->halves++, seed};
     const int flag =
         evaluate(p, progress, (GnDifferences){GN_PERTURB_HALF, .half = half}, p->work[GN_NEAR_F]);
-    // The test goes further from y than the columns do. If the function refuses that recoverably,
-    // it would refuse it at any step size, so this half is left untested.
+    // The test changes y by more than the increments do. If the function fails recoverably there,
+    // it would do so at any step size, so this half is left untested.
     if (flag < 0) note(progress, flag);
     if (flag == 0 && progress->flag == 0) note(progress, gn_check_half(p, half));
   }

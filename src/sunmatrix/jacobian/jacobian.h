@@ -41,16 +41,16 @@ typedef enum {
 // What a matrix keeps between Jacobians.
 typedef struct GnJacobian {
   GnReal relative_error;
-  N_Vector work[GN_WORK_VECTORS];  // clones, made when no solver lends them
+  N_Vector work[GN_WORK_VECTORS];  // clones, for those that the solver does not supply
 
   bool tests_interaction;
-  GnFunction known_good;  // which has passed the long test, or all NULL
-  uint32_t halves;        // that have been tested so far
+  GnFunction known_good;  // has passed the tests of a first Jacobian; or all NULL
+  uint32_t halves;        // how many halves of the cells have been tested so far
 
   GnAttachment attachment;  // all zero if there is none
 } GnJacobian;
 
-// Where a Jacobian is wanted. A vector is NULL if the kind of problem has none.
+// The point at which a Jacobian is evaluated. A vector is NULL if the kind of problem has none.
 typedef struct {
   const char* name;  // to report errors under
   GnDense* matrix;
@@ -59,8 +59,8 @@ typedef struct {
   GnReal t, step, rate_factor;
   N_Vector y, rate, weights, residual_weights, constraints;
   N_Vector forward;  // the solution that a backward problem depends on
-  // Those that are NULL come from the matrix. The weights may be in GN_INCREMENT, and the
-  // residual weights in GN_NEAR_F.
+  // The solver's temporary vectors. Entries that are NULL are filled from the matrix's clones. The
+  // weights may be in GN_INCREMENT, and the residual weights in GN_NEAR_F.
   N_Vector work[GN_WORK_VECTORS];
 } GnPoint;
 
@@ -69,8 +69,8 @@ typedef struct {
 // A's content, with its `jacobian` made if it had none. Returns NULL after reporting.
 GnDense* gn_with_jacobian(const char* function, SUNMatrix A);
 
-// Returns what a solver expects of a Jacobian function. `flag` is that of the caller's own
-// preparations, which the ranks must agree on too.
+// Returns what a solver expects of a Jacobian function. `flag` is the outcome of the caller's own
+// preparations, and is included when the ranks agree on the result.
 int gn_fill_jacobian(GnPoint* point, int flag);
 
 // ---- stages.c. Each returns 0, or -1 after reporting.
@@ -78,14 +78,14 @@ int gn_fill_jacobian(GnPoint* point, int flag);
 // Checks the caller's vectors, so that the user's function never sees a bad one.
 int gn_check_point(const GnPoint* point);
 int gn_run_stage(const GnPoint* point, GnDifferences stage);
-// Fails if f has changed outside the half.
+// Fails if f has changed in a cell that is not in `half`.
 int gn_check_half(const GnPoint* point, GnHalf half);
 
 // ---- attach.c and entry_points.c
 
 enum { GN_ENTRY_POINTS = 32 };
 
-// `point` has what the solver passed to the entry point, and the vectors that it lends.
+// `point` has what the solver passed to the entry point, including its temporary vectors.
 int gn_serve_solver(unsigned entry, SUNMatrix J, GnPoint point);
 
 typedef struct {

@@ -38,7 +38,7 @@ static GnNamedOperand matrix(const GnPoint* p, GnAccess access) {
   return gn_buffer_operand("matrix", access, &p->matrix->matrix.buffer, &p->matrix->matrix.blocks);
 }
 
-// Every vector is fit for use, since gn_check_point has passed and the others are clones.
+// Every vector is valid: the caller's have passed gn_check_point, and the others are clones.
 static GnDifferences with_arrays(const GnCall* call, const GnPoint* p, GnDifferences d) {
   d.kind = p->kind;
   d.relative_error = p->matrix->jacobian->relative_error;

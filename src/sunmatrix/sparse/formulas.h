@@ -14,7 +14,7 @@ typedef struct {
   int* indices;  // the column of each entry
 
   // The value of every entry on the diagonal that the pattern leaves out. Only adding the identity
-  // can make it differ from 0, and that treats all of them alike.
+  // can make it differ from 0, and that changes all such entries alike.
   GnReal missing_diagonal;
 } GnSparseBlocks;
 
@@ -35,7 +35,8 @@ typedef struct {
   GnReal* z;
 } GnSparseWork;
 
-// An operation goes over the values or over the rows. An assignment covers the pattern too.
+// An item is a value or a row, depending on the operation. An assignment also writes the pattern,
+// so it has at least an item for each row start.
 GN_INLINE size_t gn_sparse_items(const GnSparseWork* work) {
   const GnSparseBlocks* a = &work->a;
   if (work->operation == GN_SPARSE_ASSIGN)
@@ -53,7 +54,8 @@ GN_INLINE void gn_sparse_assign(const GnSparseWork* work, size_t i) {
 }
 
 // Whether a row's entries all lie within the matrix. The host does not check the pattern before a
-// product, nor a fixed pattern more than once, so every formula asks this, and gives NaN if not.
+// product, nor a fixed pattern more than once, so every formula that follows the pattern calls this
+// first. An invalid row gives NaN.
 GN_INLINE bool gn_is_valid_row(const GnSparseBlocks* a, size_t row) {
   const size_t end = (size_t)a->starts[row + 1];
   if (a->starts[0] != 0 || (size_t)a->starts[row] > end || end > a->entries) return false;
@@ -62,7 +64,7 @@ GN_INLINE bool gn_is_valid_row(const GnSparseBlocks* a, size_t row) {
   return true;
 }
 
-// The first entry of a valid row that is on the diagonal, or -1. Entries of the same place add up.
+// The first entry of a valid row that is on the diagonal, or -1. Duplicate entries add up.
 GN_INLINE int gn_diagonal_entry(const GnSparseBlocks* a, size_t row) {
   for (int p = a->starts[row]; p < a->starts[row + 1]; p++)
     if ((size_t)a->indices[p] == row) return p;

@@ -5,7 +5,7 @@
 #include "sunmatrix/matrix.h"
 #include "sunmatrix/sparse/formulas.h"
 
-// What a matrix keeps for that library, and makes no use of.
+// Data that a matrix stores for that library, and does not use itself.
 typedef struct {
   int type;
   void* descriptor;                           // which clones do not inherit
@@ -27,7 +27,7 @@ typedef struct {
 
   // `dimensions` is as for gn_matrix_size.
   int (*size)(const char* function, SUNMatrix A, unsigned dimensions);
-  // After a report, these give NULL arrays and NULL.
+  // After reporting an error, `arrays` returns all zeros and `labels` returns NULL.
   GnSparseBlocks (*arrays)(const char* function, SUNMatrix A, int first_block);
   GnSparseLabels* (*labels)(const char* function, SUNMatrix A);
 

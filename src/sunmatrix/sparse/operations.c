@@ -26,7 +26,8 @@ SUNErrCode gn_sparse_zero(SUNMatrix A) {
 }
 
 static void copy(GnCall* call, const GnSparse* from, GnSparse* to) {
-  // A single block may have room to spare. With several, that would move the later ones.
+  // A copy with one block may have more entries than its source. With several blocks the counts
+  // must be equal, or the later blocks would start at different offsets.
   if (to->arrays.count == 1 ? to->arrays.entries < from->arrays.entries
                             : to->arrays.entries != from->arrays.entries) {
     gn_call_refuse(call, SUN_ERR_ARG_DIMSMISMATCH,
@@ -68,7 +69,7 @@ SUNErrCode gn_sparse_scale_add(GnReal c, SUNMatrix A, SUNMatrix B) {
 
 static void scale_add_identity(GnCall* call, GnReal c, GnSparse* a) {
   if (a->pattern.lacks_diagonal) {
-    // The host keeps this value, so a graph could not repeat the operation.
+    // missing_diagonal is updated on the host, so replaying a captured graph would not update it.
     if (!gn_call_may_wait(call)) return;
     a->arrays.missing_diagonal = gn_scale_add_identity(c, a->arrays.missing_diagonal, true);
   }

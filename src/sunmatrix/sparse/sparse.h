@@ -1,8 +1,8 @@
 // The sparse block matrix.
 //
 // The caller may write the pattern at any time, in device memory. So an operation that would be
-// silently wrong with a bad one first copies it to the host, and checks it there. A fixed pattern
-// is checked once, and again only after Gnomon has written another.
+// silently wrong with a bad pattern first copies the pattern to the host, and checks it there. A
+// fixed pattern is checked once, and again only after Gnomon has written another.
 #pragma once
 
 #include "sunmatrix/call.h"
@@ -11,7 +11,7 @@
 
 // What is known of a pattern. It is relied on only while the pattern is fixed.
 typedef struct {
-  uint64_t id;       // which a copy of a fixed pattern keeps, and no other pattern has
+  uint64_t id;       // unique, except that a copy of a fixed pattern has the same
   uint64_t same_as;  // the id of a pattern that has been found equal, or 0
   bool is_checked;
   bool lacks_diagonal;  // in some row, once it is checked
@@ -37,7 +37,7 @@ static inline GnSparse* gn_check_sparse(SUNMatrix A, const char* function) {
   return (GnSparse*)gn_check_matrix(A, &gn_sparse_format, function);
 }
 
-// Gives a matrix that has just been opened arrays of its own. Returns false after reporting.
+// Allocates the arrays of a matrix from gn_open_matrix. Returns false after reporting.
 bool gn_sparse_allocate(const char* function, GnSparse* sparse);
 
 // ---- operations.c
@@ -64,9 +64,9 @@ void gn_copy_sparse_arrays(GnCall* call, const GnSparse* sparse, bool to_device,
 
 // ---- pattern.c
 
-// For a pattern of which nothing is known.
+// An unchecked pattern with a new id.
 GnPattern gn_new_pattern(void);
 
-// For a call that has begun. Each returns whether it can go on.
+// For a call that has begun. Each returns whether the call can go on.
 bool gn_check_pattern(GnCall* call, GnSparse* sparse);
 bool gn_compare_patterns(GnCall* call, GnSparse* a, const GnSparse* b);
