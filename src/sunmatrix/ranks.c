@@ -45,7 +45,7 @@ N_Vector gn_distributed_vector(N_Vector v) {
 
 int gn_agree(N_Vector distributed, const char* function, int flag) {
   if (!distributed) return flag;
-  GnReal ranks[] = {flag<0, flag> 0};  // counts of errors and of recoverable failures
+  GnReal ranks[] = {(flag < 0), (flag > 0)};  // counts of errors and of recoverable failures
   if (distributed->ops->nvdotprodmultiallreduce(2, distributed, ranks) != SUN_SUCCESS) return -1;
   if (ranks[0] == 0) return ranks[1] != 0;
   if (flag >= 0)

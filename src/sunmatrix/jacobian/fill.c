@@ -1,7 +1,7 @@
 // Filling a matrix with difference quotients, and the public functions that do only that.
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/random.h>
 
 #include "sunmatrix/jacobian/jacobian.h"
 
@@ -128,16 +128,25 @@ static uint32_t first_halves(size_t cells) {
   return 2 * pairs;
 }
 
+// With the same halves on every rank, cells of the same number would never be separated. So each
+// rank draws its own seed.
+static int restart_halves(const GnPoint* p, bool is_distributed) {
+  GnHalf* half = &p->matrix->jacobian->next_half;
+  *half = (GnHalf){0};
+  if (!is_distributed || getentropy(&half->seed, sizeof half->seed) == 0) return 0;
+  gn_report(p->y->sunctx, p->name, SUN_ERR_EXT_FAIL, "the system gave no random seed for the test");
+  return -1;
+}
+
 static void test_interaction(const GnPoint* p, Progress* progress) {
   GnJacobian* jacobian = p->matrix->jacobian;
   const size_t cells = (size_t)N_VGetLength(p->y) / p->matrix->matrix.blocks.rows;  // on all ranks
   if (!jacobian->tests_interaction || cells < 2) return;
   const bool is_known = memcmp(&jacobian->known_good, &p->function, sizeof p->function) == 0;
-  if (!is_known) jacobian->halves = 0;
-  // With the same halves on every rank, cells of the same number would never be separated.
-  const uint32_t seed = progress->distributed ? (uint32_t)getpid() : 0;
+  if (!is_known) note(progress, restart_halves(p, progress->distributed != NULL));
   for (uint32_t left = is_known ? 1 : first_halves(cells); left > 0 && goes_on(progress); left--) {
-    const GnHalf half = {jacobian->halves++, seed};
+    const GnHalf half = jacobian->next_half;
+    jacobian->next_half.number++;
     const int flag =
         evaluate(p, progress, (GnDifferences){GN_PERTURB_HALF, .half = half}, p->work[GN_NEAR_F]);
     // The test changes y by more than the increments do. If the function fails recoverably there,

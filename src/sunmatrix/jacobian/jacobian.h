@@ -45,7 +45,7 @@ typedef struct GnJacobian {
 
   bool tests_interaction;
   GnFunction known_good;  // has passed the tests of a first Jacobian; or all NULL
-  uint32_t halves;        // how many halves of the cells have been tested so far
+  GnHalf next_half;
 
   GnAttachment attachment;  // all zero if there is none
 } GnJacobian;
