@@ -23,10 +23,10 @@ add_example_tests(example_checkpoint check_checkpoint.sh checkpoint)
 
 if(gnomon_has_mpi AND MPIEXEC_EXECUTABLE)
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/check_ranks.sh")
-  add_mpi_test(host example_reacting_flow host "${script}" $<TARGET_FILE:reacting_flow> ${mpi_launcher})
-  add_mpi_test(gpu example_reacting_flow cuda "${script}" $<TARGET_FILE:reacting_flow> ${mpi_launcher})
-  add_mpi_test(emulator example_reacting_flow cuda
+  add_mpi_test(host mpi_example host "${script}" $<TARGET_FILE:reacting_flow> ${mpi_launcher})
+  add_mpi_test(gpu mpi_example cuda "${script}" $<TARGET_FILE:reacting_flow> ${mpi_launcher})
+  add_mpi_test(emulator mpi_example cuda
     "${script}" $<TARGET_FILE:emulated_reacting_flow> ${mpi_launcher})
 else()
-  add_skipped_test(host example_reacting_flow "there is no MPI")
+  add_skipped_test(host mpi_example "there is no MPI")
 endif()
