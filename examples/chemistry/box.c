@@ -7,7 +7,8 @@
 #include "common/example.h"
 #include "reactions.h"
 
-static int run_kinetics(const GnomonOrder* order, N_Vector y, sunrealtype* rates, sunrealtype* jacobian) {
+static int run_kinetics(const GnomonOrder* order, N_Vector y, sunrealtype* rates,
+                        sunrealtype* jacobian) {
   Kinetics kinetics = {(size_t)N_VGetLength(y) / SPECIES, *order, .y = Gnomon_BorrowDeviceArray(y)};
   kinetics.rates = rates;
   kinetics.jacobian = jacobian;
@@ -47,7 +48,8 @@ Outcome solve_box(N_Vector y, GnomonOrder order, Method method, sunrealtype end)
   void* cvode = CVodeCreate(CV_BDF, y->sunctx);
   SUNMatrix A = Gnomon_NewBlockMatrix(y, SPECIES, order);
   SUNLinearSolver gmres = method == DIRECT ? NULL : SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, y->sunctx);
-  SUNLinearSolver solver = method == DIRECT ? Gnomon_NewBlockLU(y, A) : Gnomon_NewBlockPreconditioned(gmres, y, A);
+  SUNLinearSolver solver =
+      method == DIRECT ? Gnomon_NewBlockLU(y, A) : Gnomon_NewBlockPreconditioned(gmres, y, A);
   REQUIRE(cvode && solver);
   if (gmres) CHECK(Gnomon_UseLowSyncGMRES(gmres));
   CHECK(CVodeInit(cvode, rhs, 0, y));
@@ -56,13 +58,15 @@ Outcome solve_box(N_Vector y, GnomonOrder order, Method method, sunrealtype end)
   // CVODE's own first step comes from a norm of all cells, so one NaN would spread to every block.
   CHECK(CVodeSetInitStep(cvode, SUN_RCONST(1e-8)));
   CHECK(CVodeSetLinearSolver(cvode, solver, A));
-  CHECK(method == DIRECT ? Gnomon_CVodeUseBlockJacobian(cvode, A, rhs, NULL) : CVodeSetJacFn(cvode, jacobian));
+  CHECK(method == DIRECT ? Gnomon_CVodeUseBlockJacobian(cvode, A, rhs, NULL)
+                         : CVodeSetJacFn(cvode, jacobian));
 
   sunrealtype t = 0;
   Outcome outcome = {.solved = CVode(cvode, end, y, &t, CV_NORMAL) == CV_SUCCESS};
   CHECK(Gnomon_GetFailure(y));
   CHECK(CVodeGetNumSteps(cvode, &outcome.steps));
-  outcome.cell = outcome.solved ? limiting_cell(cvode, y, order) : Gnomon_FindNonFiniteBlock(solver, A);
+  outcome.cell =
+      outcome.solved ? limiting_cell(cvode, y, order) : Gnomon_FindNonFiniteBlock(solver, A);
   CVodeFree(&cvode);
   CHECK(SUNLinSolFree(solver));
   CHECK(SUNLinSolFree(gmres));

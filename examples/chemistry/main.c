@@ -95,8 +95,8 @@ static bool solve_and_check(Run* run, const char* name) {
       first_cell[s] = run->state[box][place_of(BOX_CELLS, run->order, 0, s)];
     const Outcome* outcome = &run->outcomes[box];
     REQUIRE(outcome->solved);
-    printf("%s, box %zu: %.6f ppm of NO2 after %ld steps, of which cell %lld limited the last\n", name, box,
-           (double)first_cell[NO2], outcome->steps, (long long)outcome->cell);
+    printf("%s, box %zu: %.6f ppm of NO2 after %ld steps, of which cell %lld limited the last\n",
+           name, box, (double)first_cell[NO2], outcome->steps, (long long)outcome->cell);
     right &= is_small("the concentrations", error_of_array(first_cell, SPECIES, published), 1e-3);
   }
   return right;
@@ -109,7 +109,8 @@ static bool names_a_spoiled_cell(Run* run, SUNContext sunctx) {
   set_initial_state(run);
   run->state[0][place_of(BOX_CELLS, run->order, SPOILED, O3)] = (sunrealtype)NAN;
   advance(run, 0, NULL, sunctx);
-  printf("The first block that is not finite is that of cell %lld\n", (long long)run->outcomes[0].cell);
+  printf("The first block that is not finite is that of cell %lld\n",
+         (long long)run->outcomes[0].cell);
   return verdict("That is the cell", !run->outcomes[0].solved && run->outcomes[0].cell == SPOILED);
 }
 

@@ -47,7 +47,8 @@ void ignite(const Strip* strip, sunrealtype* y) {
 // ends the program, and with it the other ranks, which would wait for this one.
 
 // Sends the row of y that begins at `first`, and receives row `halo_row` of the halo.
-static void pass_row(const Domain* domain, N_Vector y, size_t first, int to, int from, size_t halo_row) {
+static void pass_row(const Domain* domain, N_Vector y, size_t first, int to, int from,
+                     size_t halo_row) {
   const size_t length = domain->strip.side * SPECIES;
   const size_t bytes = length * sizeof(sunrealtype);
   const sunrealtype* row = Gnomon_BorrowDeviceArray(y) + first;
@@ -57,8 +58,8 @@ static void pass_row(const Domain* domain, N_Vector y, size_t first, int to, int
     row = domain->row;
   }
   CHECK(MPI_Sendrecv(row, (int)bytes, MPI_BYTE, to, 0,
-                     N_VGetArrayPointer(domain->halo) + halo_row * length, (int)bytes, MPI_BYTE, from, 0,
-                     MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+                     N_VGetArrayPointer(domain->halo) + halo_row * length, (int)bytes, MPI_BYTE,
+                     from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
 }
 
 static void exchange_halo(const Domain* domain, N_Vector y) {

@@ -49,7 +49,8 @@ CPU_AND_GPU sunrealtype transport_of(const Strip* strip, size_t at) {
   const size_t column = at % row_length / SPECIES;
   const sunrealtype* y = strip->y;
   sunrealtype above = row > 0 ? y[at - row_length] : strip->halo[at];
-  sunrealtype below = row + 1 < strip->rows ? y[at + row_length] : strip->halo[row_length + at % row_length];
+  sunrealtype below =
+      row + 1 < strip->rows ? y[at + row_length] : strip->halo[row_length + at % row_length];
   if (strip->first_row + row == 0) above = y[at];
   if (strip->first_row + row + 1 == strip->side) below = y[at];
   const sunrealtype left = y[column > 0 ? at - SPECIES : at];

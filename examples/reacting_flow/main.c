@@ -4,8 +4,8 @@
 //
 // It solves the flame of flame.h twice: with CVODE and GMRES, which the chemistry's blocks
 // precondition, and with an IMEX method of ARKODE, whose implicit part is the chemistry alone. It
-// checks both against SUNDIALS's serial vector, and draws the product. With binned sums, it prints the
-// same digits on any number of ranks, and on the CPU and the GPU.
+// checks both against SUNDIALS's serial vector, and draws the product. With binned sums, it prints
+// the same digits on any number of ranks, and on the CPU and the GPU.
 #include <arkode/arkode_arkstep.h>
 #include <cvode/cvode.h>
 #include <gnomon/block_jacobian.h>
@@ -111,7 +111,8 @@ static void solve(Method* method, Domain* domain, sunrealtype end, sunrealtype* 
 
 // ---- Checking and drawing
 
-static bool agrees(const char* name, const sunrealtype* y, const sunrealtype* reference, size_t length) {
+static bool agrees(const char* name, const sunrealtype* y, const sunrealtype* reference,
+                   size_t length) {
   double largest = 0;
   for (size_t i = 0; i < length; i++) {
     const double difference = fabs((double)(y[i] - reference[i]));
@@ -122,7 +123,8 @@ static bool agrees(const char* name, const sunrealtype* y, const sunrealtype* re
 }
 
 static bool draw(const Options* options, sunrealtype* y) {
-  for (size_t cell = 0; cell < options->grid * options->grid; cell++) y[cell] = y[cell * SPECIES + PRODUCT];
+  for (size_t cell = 0; cell < options->grid * options->grid; cell++)
+    y[cell] = y[cell * SPECIES + PRODUCT];
   char name[32];
   (void)snprintf(name, sizeof name, "reacting_flow.%s", picture_format);
   const char* path = options->picture ? options->picture : name;
@@ -140,7 +142,10 @@ static Options read_options(int argc, char** argv) {
                            argc > 3 ? argv[3] : NULL};
   if (argc > 4 || *after_grid || *after_end || options.grid < 2 || options.grid > LARGEST_GRID ||
       !(options.end > 0 && options.end <= 1000))
-    stop("usage: %s [GRID [END [PICTURE]]], with a grid from 2 to %d and an end above 0 and at most 1000", argv[0], LARGEST_GRID);
+    stop(
+        "usage: %s [GRID [END [PICTURE]]], with a grid from 2 to %d and an end above 0 and at most "
+        "1000",
+        argv[0], LARGEST_GRID);
   return options;
 }
 

@@ -43,7 +43,7 @@ typedef enum {
 // A vector or a buffer.
 typedef struct {
   const char* name;  // as messages call it; NULL if the operand is absent
-  size_t length;  // that the work needs of a vector; for a buffer, 0 if there is nothing to do
+  size_t length;     // that the work needs of a vector; for a buffer, 0 if there is nothing to do
   N_Vector vector;
   GnBuffer* buffer;  // NULL for a vector
   GnAccess access;
