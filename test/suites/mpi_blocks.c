@@ -142,6 +142,26 @@ TEST(every_rank_gets_the_same_flag_for_one_collective) {
   check_flags_agree(new_ring(Gnomon_NewMPIVector, Gnomon_GetLocalVector));
 }
 
+static int reaction_calls;
+
+static int counted_reactions(Real t, N_Vector y, N_Vector rate, void* ring) {
+  reaction_calls++;
+  return ring_reactions(t, y, rate, ring);
+}
+
+// Data that every rank allocates again may move on some ranks only.
+TEST(ranks_call_the_function_equally_often_when_the_user_data_moves_on_one) {
+  Blocks b = new_blocks(new_ring(Gnomon_NewMPIVector, Gnomon_GetLocalVector));
+  CHECK_OK(fill(&b, counted_reactions));
+  Blocks moved = b;
+  reaction_calls = 0;
+  CHECK_OK(fill(start_mpi() == 1 ? &moved : &b, counted_reactions));
+  int most_calls = 0;
+  CHECK_OK(PMPI_Allreduce(&reaction_calls, &most_calls, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD));
+  CHECK_EQ(reaction_calls, most_calls);
+  free_blocks(&b);
+}
+
 TEST(a_matrix_and_a_solver_are_made_on_all_ranks_or_on_none) {
   const int rank = start_mpi();
   const Blocks b = new_blocks(new_ring(Gnomon_NewMPIVector, Gnomon_GetLocalVector));

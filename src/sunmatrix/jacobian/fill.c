@@ -138,12 +138,21 @@ static int restart_halves(const GnPoint* p, bool is_distributed) {
   return -1;
 }
 
+// The user data may move on some ranks only, and all must test equally many halves. So on many
+// ranks only a change of the function itself counts.
+static bool is_known_good(const GnPoint* p, bool is_distributed) {
+  GnFunction known = p->matrix->jacobian->known_good;
+  if (is_distributed) known.user_data = p->function.user_data;
+  return memcmp(&known, &p->function, sizeof known) == 0;
+}
+
 static void test_interaction(const GnPoint* p, Progress* progress) {
   GnJacobian* jacobian = p->matrix->jacobian;
   const size_t cells = (size_t)N_VGetLength(p->y) / p->matrix->matrix.blocks.rows;  // on all ranks
   if (!jacobian->tests_interaction || cells < 2) return;
-  const bool is_known = memcmp(&jacobian->known_good, &p->function, sizeof p->function) == 0;
-  if (!is_known) note(progress, restart_halves(p, progress->distributed != NULL));
+  const bool is_distributed = progress->distributed != NULL;
+  const bool is_known = is_known_good(p, is_distributed);
+  if (!is_known) note(progress, restart_halves(p, is_distributed));
   for (uint32_t left = is_known ? 1 : first_halves(cells); left > 0 && goes_on(progress); left--) {
     const GnHalf half = jacobian->next_half;
     jacobian->next_half.number++;
